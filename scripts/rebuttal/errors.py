@@ -1,0 +1,42 @@
+"""The errors that a caller may see. Each message says what happened and what to do."""
+
+from collections.abc import Iterable
+
+
+class RebuttalError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class UsageError(RebuttalError):
+    """Bad usage, input or set-up. No model was called."""
+
+
+class StorageError(RebuttalError):
+    """A run could not be written. Every turn saved before it still opens."""
+
+
+class RunBusy(UsageError):
+    """Another process holds the run."""
+
+
+class DebateFailed(RebuttalError):
+    """A run stopped short of its verdict. Its finished turns are saved, and it can be resumed by `run_id`."""
+
+    def __init__(self, message: str, run_id: str = "", kind: str = "other") -> None:
+        super().__init__(message)
+        self.run_id = run_id
+        self.kind = kind
+
+
+def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The name that `word` most likely misspells."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word.lower(), list(names), 1, cutoff)), None)
+
+
+def did_you_mean(word: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest name, or lists them all."""
+    names = list(names)
+    match = nearest(word, names)
+    return f'Did you mean "{match}"?' if match else f"Choose from: {', '.join(names)}."

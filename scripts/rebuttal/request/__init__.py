@@ -1,0 +1,1 @@
+"""Words, flags, config and context become one frozen, validated request."""

@@ -1,0 +1,1 @@
+"""Text from outside: reading it, cleaning it, and telling prose from code."""
