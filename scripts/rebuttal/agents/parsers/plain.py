@@ -1,0 +1,5 @@
+"""A custom tool: its reply is its standard output."""
+
+from rebuttal.agents.parsers.base import Parser
+
+PlainParser = Parser

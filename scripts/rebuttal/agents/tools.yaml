@@ -1,0 +1,267 @@
+# The built-in tools, in the order in which they are picked. `Tool` in tools.py describes the keys.
+#
+# `arguments`, `env` and `files` are Jinja templates over: model, effort, schema (JSON text), system, reads, web,
+# temperature, folder, acp, facts, and file(name), the path of an entry of `files`. In `arguments`, each line is one
+# option with its value. A line that starts with "?" is dropped, with a warning, if the tool refuses it.
+
+claude:
+  parser: claude
+  family: anthropic
+  names: [Claude Code, Claude, Anthropic, Opus, Sonnet, Haiku]
+  install: 'Install it with "npm install -g @anthropic-ai/claude-code".'
+  login: 'Run "claude" once to sign in.'
+  keys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, CLAUDE_CODE_OAUTH_TOKEN]
+  host: CLAUDECODE
+  reports_cost: true
+  models: {low: sonnet, high: opus, max: opus}
+  forbid: [--dangerously-skip-permissions, --allow-dangerously-skip-permissions, --allowedTools, --allowed-tools,
+           --mcp-config, --plugin-dir, --bare, --input-format, --resume, --continue]
+  env:
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: "1"  # else "@path" inlines any file
+    CLAUDE_CODE_MAX_RETRIES: "2"
+    CLAUDE_CODE_EFFORT_LEVEL: ""  # it would beat --effort
+  arguments: |
+    -p
+    --output-format stream-json
+    --verbose
+    --safe-mode
+    --setting-sources user
+    --strict-mcp-config
+    --tools {{ (((["Read", "Grep", "Glob"] if reads else []) + (["WebSearch", "WebFetch"] if web else [])) | join(",")) | q }}
+    {% if web %}--allowedTools WebSearch,WebFetch{% endif %}
+    --disallowedTools 'Read(**/.env),Read(**/.env.*)'
+    --permission-mode dontAsk
+    ? --include-partial-messages
+    ? --no-session-persistence
+    ? --disable-slash-commands
+    ? --system-prompt {{ system | q }}
+    ? --effort {{ effort }}
+    {% if schema %}? --json-schema {{ schema | q }}{% endif %}
+    {% if model %}--model {{ model | q }}{% endif %}
+
+codex:
+  parser: codex
+  family: openai
+  names: [Codex, ChatGPT, OpenAI, GPT]
+  install: 'Install it with "npm install -g @openai/codex".'
+  login: 'Run "codex login" to sign in.'
+  keys: [OPENAI_API_KEY, CODEX_API_KEY]
+  host: CODEX_THREAD_ID
+  forbid: [--sandbox, --full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --add-dir, --enable, --cd, -C,
+           sandbox_mode]
+  files:
+    system.md: "{{ system }}"
+    schema.json: "{{ schema }}"
+  arguments: |
+    exec
+    --json
+    --skip-git-repo-check
+    --ignore-rules
+    -s read-only
+    -c 'approval_policy="never"'
+    -c 'notify=[]'
+    {% if facts.mcp_off %}-c {{ ("mcp_servers=" ~ facts.mcp_off) | q }}{% endif %}
+    ? --ephemeral
+    ? -c 'web_search="{{ "live" if web else "disabled" }}"'
+    ? -c project_doc_max_bytes=0
+    ? -c agents.enabled=false
+    ? -c skills.include_instructions=false
+    ? -c skills.bundled.enabled=false
+    ? -c 'otel.metrics_exporter="none"'
+    ? -c {{ ("model_instructions_file=" ~ file("system.md") | tojson) | q }}
+    ? -c 'model_reasoning_effort="{{ "xhigh" if effort == "max" else effort }}"'
+    ? --disable hooks
+    ? --disable plugins
+    ? --disable apps
+    ? --disable unbounded_connection_retries
+    ? --disable goals
+    ? --disable sleep_tool
+    ? --disable view_image
+    ? --disable image_generation
+    {% if not reads %}? --disable shell_tool{% endif %}
+    {% if schema %}? --output-schema {{ file("schema.json") | q }}{% endif %}
+    {% if model %}-m {{ model | q }}{% endif %}
+    -
+
+gemini:
+  parser: gemini
+  family: google
+  names: [Gemini, Google DeepMind, Google]
+  install: 'Install it with "npm install -g @google/gemini-cli".'
+  login: 'Run "gemini" once to sign in.'
+  keys: [GEMINI_API_KEY, GOOGLE_API_KEY]
+  host: GEMINI_CLI
+  models: {low: flash, high: pro, max: pro}
+  forbid: [--yolo, -y, --allowed-tools, --admin-policy, --output-format, -p, --prompt, --extensions, --resume]
+  stdout_to_file: true  # it can exit before it has flushed a pipe
+  project_code:
+    .gemini/settings.json: 'hooks|[cC]ommand|sandbox|\\u'
+  env:
+    GEMINI_CLI_NO_RELAUNCH: "true"
+    GEMINI_CLI_TRUST_WORKSPACE: ""  # it would run the project's hooks
+    GEMINI_SYSTEM_MD: "{{ file('system.md') }}"
+    TMPDIR: "{{ scratch }}"  # after an API error it leaves the prompt there, readable by all
+  files:
+    system.md: '{{ system }}{% if not acp %} In the message, read "\@" as "@".{% endif %}'
+    policy.toml: |
+      [[rule]]
+      toolName = "*"
+      decision = "deny"
+      priority = 998
+      {% set allowed = (["read_file", "list_directory", "glob", "grep_search"] if reads else []) + (["google_web_search", "web_fetch"] if web else []) %}
+      {% if allowed %}
+      [[rule]]
+      toolName = {{ allowed | tojson }}
+      decision = "allow"
+      priority = 999
+      {% endif %}
+  arguments: |
+    {% if acp %}--acp{% else %}-o stream-json{% endif %}
+    --skip-trust
+    --approval-mode default
+    --policy {{ file("policy.toml") | q }}
+    -e none
+    --allowed-mcp-server-names __none__
+    {% if model %}-m {{ model | q }}{% endif %}
+
+opencode:
+  parser: opencode
+  names: [OpenCode]
+  install: 'Install it with "npm install -g opencode-ai".'
+  login: 'Run "opencode auth login" to sign in.'
+  host: OPENCODE
+  reports_cost: true
+  forbid: [--dangerously-skip-permissions, --auto, --yolo, --share, --continue, --session, --command]
+  project_code:
+    .opencode/plugin*/*: ""
+    .opencode/tool*/*: ""
+    .opencode/opencode.json*: 'plugin|\\u'
+    opencode.json*: 'plugin|\\u'
+  env:
+    OPENCODE_DISABLE_PROJECT_CONFIG: "1"
+    OPENCODE_DISABLE_AUTOUPDATE: "1"
+    OPENCODE_PERMISSION: '{"*": "deny"}'  # holds even if the agent below were not chosen
+    OPENCODE_CONFIG_CONTENT: >-
+      {% set may = {"*": "deny"} %}
+      {%- if reads %}{% set may = dict(may, read={"*": "allow", "*.env": "deny", "*.env.*": "deny"}, grep="allow", glob="allow", list="allow") %}{% endif %}
+      {%- if web %}{% set may = dict(may, webfetch="allow", websearch="allow") %}{% endif %}
+      {{- dict(facts.config, snapshot=false, share="disabled", default_agent="rebuttal", agent={"rebuttal": {"mode": "primary", "prompt": system, "permission": may}}) | tojson }}
+  arguments: |
+    {% if acp %}
+    acp
+    --pure
+    {% else %}
+    run
+    --format json
+    --title debate
+    --agent rebuttal
+    --dir {{ folder | q }}
+    --pure
+    ? --print-logs --log-level ERROR
+    ? --variant {{ effort }}
+    {% if model %}-m {{ model | q }}{% endif %}
+    {% endif %}
+
+copilot:
+  parser: copilot
+  names: [GitHub Copilot, Copilot]
+  install: 'Install it with "npm install -g @github/copilot".'
+  login: 'Run "copilot login" to sign in.'
+  keys: [COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN, COPILOT_PROVIDER_API_KEY]
+  host: COPILOT_CLI
+  forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder, -p, --prompt]
+  env:
+    COPILOT_ALLOW_ALL: ""  # it would also trust the folder
+  files:
+    usage.json: ""
+  arguments: |
+    {% if acp %}--acp{% else %}--output-format json{% endif %}
+    --available-tools={{ ((["view", "grep", "glob"] if reads else []) + (["web_fetch", "web_search"] if web else [])) | join(",") or "none" }}
+    {% if web %}--allow-all-urls{% endif %}
+    --deny-tool=write
+    --deny-tool=shell
+    --disable-builtin-mcps
+    ? --no-auto-update
+    ? --no-ask-user
+    ? --disallow-temp-dir
+    ? --usage-output-file {{ file("usage.json") | q }}
+    {% if effort != "medium" %}? --reasoning-effort {{ "xhigh" if effort == "max" else effort }}{% endif %}
+    {% if model %}--model {{ model | q }}{% endif %}
+
+kiro:
+  command: [kiro-cli]
+  transport: acp
+  names: [Kiro]
+  install: "Install the Kiro CLI from kiro.dev."
+  login: 'Run "kiro-cli login" to sign in.'
+  keys: [KIRO_API_KEY]
+  forbid: [--trust-all-tools, --trust-tools, -a]
+  arguments: |
+    acp
+    {% if effort != "medium" %}? --effort {{ effort }}{% endif %}
+    {% if model %}--model {{ model | q }}{% endif %}
+
+agy:
+  parser: agy
+  family: google
+  names: [Antigravity, agy, Gemini, Google]
+  install: "Install the Antigravity CLI from antigravity.google."
+  login: 'Run "agy" once to sign in.'
+  keys: [GEMINI_API_KEY, GOOGLE_API_KEY]
+  reads: false  # it has no read-only mode that holds
+  forbid: [--dangerously-skip-permissions, --add-dir]
+  arguments: |
+    --input-format stream-json
+    --output-format stream-json
+    ? --print-timeout 24h
+    {% if effort != "medium" %}? --effort {{ "high" if effort == "max" else effort }}{% endif %}
+    {% if model %}--model {{ model | q }}{% endif %}
+
+ollama:
+  transport: ollama
+  install: "Install it from ollama.com, or set tools.ollama.base_url."
+  names: [Ollama]
+  reads: false
+  local: true
+  picked: false
+  needs_model: true
+  takes_temperature: true
+
+llm:
+  parser: llm
+  install: 'Install it with "pipx install llm".'
+  login: 'Run "llm keys set PROVIDER" to give it a key.'
+  reads: false
+  local: true
+  picked: false
+  takes_temperature: true
+  forbid: [--tool, -T, --functions]
+  arguments: |
+    prompt
+    ? --no-log
+    ? --usage
+    {% if schema %}? --schema {{ schema | q }}{% endif %}
+    {% if temperature is not none %}-o temperature {{ temperature }}{% endif %}
+    {% if model %}-m {{ model | q }}{% endif %}
+
+anthropic:
+  transport: anthropic
+  family: anthropic
+  names: [Claude, Anthropic, Opus, Sonnet, Haiku]
+  login: "Set ANTHROPIC_API_KEY in the environment or in .env."
+  keys: [ANTHROPIC_API_KEY]
+  model: claude-sonnet-5-6
+  reads: false
+  picked: false
+  takes_temperature: true
+
+openai:
+  transport: openai
+  family: openai
+  names: [ChatGPT, OpenAI, GPT]
+  login: "Set OPENAI_API_KEY in the environment or in .env."
+  keys: [OPENAI_API_KEY]
+  reads: false
+  picked: false
+  needs_model: true
+  takes_temperature: true
