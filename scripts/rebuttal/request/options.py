@@ -1,0 +1,38 @@
+"""What a caller asks for, before config, defaults and checks. None means that it was not given."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Options:
+    words: str = ""  # a request in plain words, which is parsed
+    topic: str = ""  # a topic that is taken as it is
+    plan: str | None = None  # a file to review, or "-"
+    format: str | None = None
+    tools: list[str] = field(default_factory=list)
+    judge: str | None = None
+    strategist: str | None = None
+    rounds: int | None = None
+    critic_rounds: int | None = None
+    strategist_rounds: int | None = None
+    effort: str | None = None
+    seat_models: dict[int, str] = field(default_factory=dict)  # by place
+    tool_models: dict[str, str] = field(default_factory=dict)  # by tool
+    context: list[str] = field(default_factory=list)  # diff, file=PATH or none
+    context_text: str = ""
+    lenses: list[str] = field(default_factory=list)
+    personas: list[str] = field(default_factory=list)
+    system_prompt_file: str | None = None
+    no_repo: bool = False
+    web: bool = False
+    no_questions: bool = False
+    revise: bool = False
+    on_failure: str | None = None
+    fail_on: str | None = None
+    max_calls: int | None = None
+    max_minutes: float | None = None
+    max_cost: float | None = None
+    temperature: float | None = None
+    config: str | None = None
+    output: str | None = None
+    runs_dir: str | None = None
