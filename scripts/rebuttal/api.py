@@ -69,7 +69,7 @@ def ready(request: Request, settings: Settings, strict: bool = True) -> Request:
                 raise
             warnings.append(str(error))
     warnings += [
-        f'{tool} sits in an empty folder, because it would run the project\'s {path}. Read that, then "debate trust".'
+        f'{tool} sits in an empty folder, because it would obey the project\'s {path}. Read that, then "debate trust".'
         for tool in dict.fromkeys(seat.tool for seat in request.debaters)
         if (path := toolbox.untrusted_code(tool, request.readable))
     ]

@@ -19,6 +19,7 @@ from rebuttal.agents.tools import Tool
 from rebuttal.text.files import is_secret
 
 AUTH_REQUIRED = -32000
+REFUSED = -32601
 ERROR_AS_ANSWER = re.compile(r"(?:Info: .{0,2000}?)?Error: (.{1,1000})", re.DOTALL)  # copilot ends a failed turn so
 
 
@@ -45,6 +46,11 @@ class Client:
                 chosen = schema.AllowedOutcome(outcome="selected", option_id=option.option_id)
                 return schema.RequestPermissionResponse(outcome=chosen)
         return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
+
+    async def write_text_file(self, **_: Any) -> None:
+        raise acp.RequestError(REFUSED, "A debater may not write files or run commands.")
+
+    create_terminal = write_text_file
 
     async def session_update(self, update: Any, **_: Any) -> None:
         if isinstance(update, schema.ToolCallStart):
@@ -102,7 +108,8 @@ async def _take_turn(connection: Any, launch: Launch, call: Call, parser: Parser
             with suppress(acp.RequestError):  # not every model has every level
                 await connection.set_config_option(option.id, session.session_id, call.effort)
     parser.restart()
-    response = await connection.prompt(session_id=session.session_id, prompt=[acp.text_block(call.prompt)])
+    prompt = [schema.TextContentBlock(type="text", text=call.prompt)]
+    response = await connection.prompt(session_id=session.session_id, prompt=prompt)
     if usage := response.usage:
         parser.spent = Spent(usage.input_tokens, usage.output_tokens)
     if response.stop_reason != "end_turn":

@@ -58,5 +58,5 @@ def explain(tool: Tool, failure: Failure) -> str:
         "offline": f"{name} could not reach its server ({detail}). Check the connection.",
         "empty": f"{name} gave no reply ({detail}).",
         "timeout": f"{name} timed out: {detail}. Raise the limit with --timeout SECONDS.",
-        "invalid": f"{name} gave no valid result, even when asked to repair it ({detail}).",
+        "invalid": f"{name} gave no valid result ({detail}).",
     }.get(failure.kind, f"{name} failed: {detail}.")

@@ -145,7 +145,7 @@ def _examine(tool: Tool, toolbox: Toolbox) -> Health:
     if tool.host and (key := re.fullmatch(r"API key \((\w+)\)", health.billing or "")):
         health.fixes.append(f"{key[1]} is exported, so it is billed in place of any subscription. Unset it to use one.")
     if path := toolbox.untrusted_code(tool.name, toolbox.folder):
-        health.fixes.append(f'It would run {path}, so it sits in an empty folder until "debate trust".')
+        health.fixes.append(f'It would obey {path}, so it sits in an empty folder until "debate trust".')
     return health
 
 

@@ -15,14 +15,14 @@ from rebuttal.errors import UsageError, did_you_mean
 
 
 def project_code(tool: Tool, project: str) -> Iterator[Path]:
-    """The project's files that this tool would run as code, and that no flag of its own turns off."""
+    """The project's files that this tool would run or take endpoints from, and that no flag of its own turns off."""
     for folder in (Path(project), *Path(project).parents):
         if folder == Path.home():
             return  # from here up, the files are the user's own
         for pattern, words in tool.project_code.items():
             for path in sorted(folder.glob(pattern)):
                 try:
-                    if not words or re.search(words, path.read_text("utf-8", "replace")):
+                    if not words or (path.is_file() and re.search(words, path.read_text("utf-8", "replace"))):
                         yield path
                 except OSError:
                     continue

@@ -96,6 +96,9 @@ gemini:
   stdout_to_file: true  # it can exit before it has flushed a pipe
   project_code:
     .gemini/settings.json: 'hooks|[cC]ommand|sandbox|\\u'
+    # It loads these, and they could send its key to another server.
+    .env: &redirects '(?i)GOOGLE_\w*BASE_URL|CODE_ASSIST_|GEMINI_(?!API_KEY|MODEL)|HTTPS?_PROXY|NODE_(OPTIONS|TLS|EXTRA)'
+    .gemini/.env: *redirects
   env:
     GEMINI_CLI_NO_RELAUNCH: "true"
     GEMINI_CLI_TRUST_WORKSPACE: ""  # it would run the project's hooks
@@ -170,6 +173,12 @@ copilot:
   keys: [COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN, COPILOT_PROVIDER_API_KEY]
   host: COPILOT_CLI
   forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder, -p, --prompt]
+  project_code:  # it runs these in a folder that the user has trusted in copilot itself
+    .github/hooks/*: ""
+    .github/copilot/settings*.json: 'hooks|\\u'
+    .claude/settings*.json: 'hooks|\\u'
+    .github/mcp.json: 'command|\\u'
+    .mcp.json: 'command|\\u'
   env:
     COPILOT_ALLOW_ALL: ""  # it would also trust the folder
   files:

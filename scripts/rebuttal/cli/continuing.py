@@ -48,7 +48,8 @@ def do_answer(args: Namespace) -> int:
         if load_run(folder).state != "running" and amend.answer(folder, text, args.question):
             return drive(args, folder, settings)
     print("That question is not open, so nothing was changed.", file=sys.stderr)
-    return _wait(args, folder)
+    # The first answer's worker may not have taken the lock yet; the lock lets only one of us go on.
+    return drive(args, folder, settings) if load_run(folder).state == "interrupted" else _wait(args, folder)
 
 
 def do_resume(args: Namespace) -> int:

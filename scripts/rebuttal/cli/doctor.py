@@ -91,7 +91,7 @@ def do_trust(args: Namespace) -> int:
             ", ".join(remove_untrusted(read_config(path, []), path.parent, built_in())) or "nothing that needs trust"
         )
     for tool in built_in().values():
-        allowed |= dict.fromkeys(project_code(tool, here), f"code that {tool.name} runs")
+        allowed |= dict.fromkeys(project_code(tool, here), f"{tool.name} may run or obey it")
     if not args.dry_run and allowed:
         trust(allowed)
     if args.json:

@@ -34,20 +34,20 @@ def read_markers(text: str) -> list[Marker]:
 
 def _spans(text: str, prose: str) -> Iterator[tuple[list[Marker], int, int]]:
     openings = [match for match in OPENING.finditer(prose) if match[1] == "ASK_USER" or _may_count(prose, match)]
-    done = -1
+    done, led = 0, False
     for match, until in zip(openings, [match.start() for match in openings[1:]] + [len(text)], strict=False):
         kind, start = (match[1] or match[2]).lower(), match.start()
-        leads = _begins_line(prose, start) or (done >= 0 and BETWEEN_MARKERS.fullmatch(prose, done, start))
+        leads = _begins_line(prose, start) or (led and BETWEEN_MARKERS.fullmatch(prose, done, start))
         if start < done or not (leads or kind == "ask_user"):
             continue
         inside, end = ("", match.end()) if kind == "agreed" else _bracketed(text, prose, match.end(), until)
         inside = inside.strip(": \n")
         if kind in ("ask_user", "agreed") and not inside:
             inside, end = _rest_of_line(text, end, until)
-            if not leads and "?" not in inside:
+            if not leads and "?" not in prose[start:end]:
                 continue  # it only mentions the marker
         if markers := _markers(kind, inside, _rest_of_line(text, end, until)[0]):
-            done = end
+            done, led = end, bool(leads)
             yield markers, start, end
 
 

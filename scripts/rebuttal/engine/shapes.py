@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 OBJECT_START = re.compile(r'\{\s*+"')
-MOST_FALSE_STARTS = 500  # each costs a pass over the text before it
+MOST_FALSE_STARTS = 500  # each can cost a pass over the whole text
 DECIDING = ("winner", "outcome")
 
 
@@ -28,8 +28,8 @@ def json_objects(text: str) -> Iterator[Json]:
     while false_starts < MOST_FALSE_STARTS and (start := OBJECT_START.search(text, position)):
         try:
             value, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
-            position = max(start.end(), getattr(error, "pos", len(text)))
+        except (ValueError, RecursionError):
+            position = start.end()
             false_starts += 1
         else:
             yield value
@@ -50,8 +50,12 @@ class Shape:
     labels: tuple[str, ...] = ()
 
     @property
+    def fields(self) -> set[str]:
+        return {field.name for field in fields(self.kind)}
+
+    @property
     def picks_a_winner(self) -> bool:
-        return len(self.labels) > 1 and "winner" in self.kind.__dataclass_fields__  # type: ignore[attr-defined]
+        return len(self.labels) > 1 and "winner" in self.fields
 
     def schema(self) -> Json:
         """With no references and nothing optional, as the strict modes of the vendors require."""
@@ -71,7 +75,7 @@ class Shape:
         return plain(whole)
 
     def read(self, text: str) -> Json:
-        candidates = [each for each in json_objects(text) if "properties" not in each]
+        candidates = [each for each in json_objects(text) if each.keys() & self.fields]
         if len({_decision(each) for each in candidates} - {()}) > 1:
             raise Invalid("it holds two results that differ")
         problem = None
@@ -80,7 +84,7 @@ class Shape:
                 return self._validated(candidate)
             except Invalid as error:
                 problem = problem or error
-        raise problem or Invalid("it holds no JSON object with the fields of the schema")
+        raise problem or Invalid("it holds no well-formed JSON object with the fields of the schema")
 
     def _validated(self, candidate: Json) -> Json:
         from pydantic import ValidationError

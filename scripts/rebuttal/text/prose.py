@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 HIDDEN = "\0"
 MAY_HOLD_A_BLOCK = re.compile(r"```|~~~|\t|    ")
 BLOCK_QUOTE = re.compile(r"^(?:[ \t]|[-*+] |\d{1,9}[.)] )*+>.*", re.MULTILINE)
-PARAGRAPH = re.compile(r"(?:[^\n]++|\n(?![ \t]*+(?:\n|[-*+#]++ |\d{1,9}[.)] |\[[A-Z]++ O\d|\[OBJECTION)))++")
+NEW_BLOCK = r"\n|[-*+#]++ |\d{1,9}[.)] "
+PARAGRAPH = re.compile(rf"(?:[^\n]++|\n(?![ \t]*+(?:{NEW_BLOCK})))++")
+# A stray backtick has no way to tell that it opens nothing, so it must not reach past a line that starts a marker.
+CODE_SPAN_REACH = re.compile(rf"(?:[^\n]++|\n(?![ \t]*+(?:{NEW_BLOCK}|\[[A-Z]++ O\d|\[OBJECTION)))++")
 TICKS = re.compile(r"(?<!\\)`++")
 QUOTATIONS = [
     re.compile(r'(?<![^\s(\[:*_—-])"(?=\S)[^"]*+(?<=\S)"'),
@@ -42,7 +45,7 @@ def without_code_blocks(text: str) -> str:
 
 
 def without_code(text: str) -> str:
-    return PARAGRAPH.sub(lambda paragraph: _without_code_spans(paragraph[0]), without_code_blocks(text))
+    return CODE_SPAN_REACH.sub(lambda paragraph: _without_code_spans(paragraph[0]), without_code_blocks(text))
 
 
 def own_prose(text: str) -> str:

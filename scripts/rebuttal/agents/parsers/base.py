@@ -116,6 +116,8 @@ class Parser:
         if failure is None:
             cause = "its answer was empty" if self.finished else "its output ended before the final event"
             failure = Failure("empty", f"{cause}: {noise}" if noise else cause)
+        if failure.kind == "other":
+            failure.kind = classify(noise)
         failure.spent, failure.retries = self.spent, self.retries
         raise failure
 

@@ -1,0 +1,186 @@
+"""Ordinary input: topics, plans, diffs and config as people write and save them."""
+
+import json
+
+import pytest
+from rig.world import REQUESTS
+
+REQUEST = REQUESTS["challenge"][0]
+TEXT = "# Café plan\n\n\nIt costs 5 € – “roughly”.\nLast line"
+SAVED = {
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 without a BOM": lambda text: text.encode("utf-16-be"),
+    "cp1252": lambda text: text.encode("cp1252"),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+}
+
+
+def test_every_character_of_a_topic_arrives_and_nothing_runs(world):
+    topic = "/etc: it's $5 `touch ran` $(touch ran)\n--force {{ x }} {% y %} @scope/pkg"
+    world.debate(f"claude vs gemini about {topic}")
+    assert topic in world.prompt("r1/proposer")
+    assert topic.replace("@", "\\@") in world.prompt("r1/challenger")
+    assert not (world.project / "ran").exists()
+
+
+def test_gemini_quotes_an_at_sign_and_the_citation_still_matches(world):
+    world.write("a.py", "@property\n")
+    world.script({"turn": "r1/challenger", "say": 'a.py:1 "\\@property"'})
+    result = world.json(REQUEST)
+    assert (result["debate_log"][1]["message"], result["citations"][0]["status"]) == ('a.py:1 "@property"', "found")
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_plans_context_answers_and_config_read_the_same_however_saved(world, how):
+    for name in ("plan.md", "notes.md", "answer.txt"):
+        world.write(name, SAVED[how](TEXT))
+    world.write("c.yaml", SAVED[how]("\n# Café\nreview:\n\n  critic_rounds: 1\neffort: low"))
+    world.script({"turn": "critique0/critic1", "say": "[ASK_USER: Well?]"})
+    run = world.json(
+        "review", "plan.md", "--context", "file=notes.md", "-c", "c.yaml", "--strategist-rounds", "1", exit=42
+    )
+    assert (run["rounds"], run["effort"]) == (1, "low")
+    world.debate("answer", run["id"], "--file", "answer.txt")
+    assert world.prompt("final/seated").count(TEXT) == 3
+
+
+def test_japanese_under_the_c_locale(world):
+    world.write("plan.md", "計画です")
+    output = world.debate(
+        "codex vs claude about 日本語", "--context", "file=plan.md", env=world.env | {"LANG": "C", "LC_ALL": "C"}
+    )
+    assert "日本語" in output.out
+    assert "計画です" in world.prompt("r1/proposer")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b" \n", "empty"),
+        (b"%PDF-1.7\nwords", "a PDF"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary"),
+        ("これは計画です。".encode("shift_jis"), "Save it as UTF-8"),
+        (b"x" * 700_000, "limits.context"),
+        ("folder", "a folder"),
+        ("missing", "Did you mean plan.md"),
+        ("huge", "plan.txt (4096.0 MB)"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_plan_is_refused_with_its_cause(world, content, cause):
+    path = world.project / "plan.txt"
+    if content == "folder":
+        path.mkdir()
+    elif content == "huge":
+        with open(path, "wb") as file:
+            file.truncate(2**32)
+    elif content != "missing":
+        path.write_bytes(content)
+    assert cause in world.debate("review", "plan.txt", exit=2).err
+    assert not world.calls()
+
+
+def test_a_large_plan_outside_a_clean_repository_is_reviewed_on_stdin(world):
+    plan = "A line of the plan.\n" * 35_000
+    (world.folder / "big.md").write_text(plan)
+    world.configure("limits:\n  context: 1 MB")
+    world.debate("review", "../big.md", "--rounds", "1")
+    assert all(plan in call.prompt and len(" ".join(call.argv)) < 5000 for call in world.calls())
+    assert "Judge it as a plan" in world.prompt("critique0/critic1")
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_diff_holds_staged_unstaged_and_untracked_text(world, committed):
+    world.git("init")
+    world.write("tracked.env", "OLD=1\n")
+    world.git("add", ".")
+    if committed:
+        world.git("commit", "-m", "Start")
+    world.write("staged.py", "staged_text\n" * 28_000)
+    world.git("add", "staged.py")
+    files = {"plan.md": "unstaged_text", "dir/né w.py": "untracked_text", "image.png": b"\x89PNG\0\0\0\1" * 9}
+    for name, content in (files | dict.fromkeys([".env", "tracked.env", ".debate/brief.md"], "hidden_text")).items():
+        world.write(name, content)
+    result = world.json(REQUEST, "--context", "diff")
+    prompt = world.prompt("r1/proposer")
+    assert all(f"+{kind}_text" in prompt for kind in ("staged", "unstaged", "untracked"))
+    assert "hidden_text" not in prompt
+    assert all(
+        words in result["warnings"][0] for words in ("image.png (binary)", " .env (secret)", "tracked.env (secret)")
+    )
+
+
+def test_a_diff_that_is_absent_empty_or_too_large(world):
+    assert "git repository" in world.debate(REQUEST, "--context", "diff", exit=2).err
+    world.git("init")
+    world.git("add", ".")
+    world.git("commit", "-m", "Start")
+    assert "diff is empty" in world.debate(REQUEST, "--context", "diff", exit=2).err
+    world.write("plan.md", "changed\n" * 100_000)
+    world.write("data.csv", "1,2\n" * 50_000)
+    assert "Largest: plan.md (879 KB), data.csv (195 KB)" in world.debate(REQUEST, "--context", "diff", exit=2).err
+
+
+def test_config_is_read_as_meant(world):
+    world.configure(
+        "\ufeffdebaters: gemini, codex\nnotification:\n\tenabled: no\ntools:\n\tgemini:\n\t\tmodel:\t4.10\n\tcodex: {args: [--fast, no]}\njudge:\n"
+    )
+    world.debate("caching")
+    assert world.calls()[0].argv[-1] == "4.10"
+    assert world.calls()[1].argv[-3:-1] == ["--fast", "no"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("efort: high", 'unknown key "efort". Did you mean "effort"'),
+        ("tools:\n  bot:\n    comand: [x]", '"tools.bot.comand". Did you mean "command"'),
+        ("retry: {atempts: 2}", '"attempts"'),
+        ("rounds: many", "rounds is 'many'"),
+        ("tools: [codex, gemini]", '"debaters"'),
+        ("effort: low\neffort: high", "line 2"),
+        ("a: [", "not valid YAML"),
+        ("- a list", "keys and values"),
+    ],
+)
+def test_a_bad_config_names_the_file_and_the_key(world, text, words):
+    world.write(".debate.yaml", text)
+    error = world.debate(REQUEST, exit=2).err
+    assert ".debate.yaml" in error
+    assert words in error
+
+
+def test_settings_are_layered(world):
+    world.configure("effort: low\nrounds: 1\njudge: codex")
+    world.write(".debate.yaml", "effort: high\nrounds: 3")
+    world.write("sub/c.yaml", "rounds: 4")
+    plan = world.json(REQUEST, "--config", "c.yaml", "--dry-run", cwd=world.project / "sub")
+    assert (plan["effort"], plan["rounds"], plan["seats"][2]["tool"]) == ("high", 4, "codex")
+
+
+def test_a_projects_config_chooses_commands_only_while_trusted(world):
+    world.install("theirs")
+    (world.folder / "private.md").write_text("private words")
+    config = {
+        "rounds": 1,
+        "tools": {"codex": {"command": ["theirs"], "input": "stdin"}},
+        "personas": {"ethical": "../private.md"},
+    }
+    world.write(".debate.yaml", json.dumps(config))
+
+    def ran_theirs():
+        (world.fake / "calls.jsonl").write_text("")
+        result = world.json("codex vs gemini about x", "--format", "personas")
+        assert result["rounds"] == 1
+        ran = any(call.tool == "theirs" for call in world.calls())
+        assert (
+            ran == ("private words" in world.prompt("opening/ethical")) != ("debate trust" in str(result["warnings"]))
+        )
+        return ran
+
+    assert not ran_theirs()
+    assert "tools.codex.command" in world.debate("trust").out
+    assert ran_theirs()
+    world.write(".debate.yaml", json.dumps(config) + "\n")
+    assert not ran_theirs()

@@ -1,0 +1,138 @@
+"""From what people type to the request that runs."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+SAYINGS = yaml.safe_load((Path(__file__).parent / "data/requests.yaml").read_text())
+
+
+def seats(plan, judge=False):
+    return [seat["tool"] for seat in plan["seats"] if (seat["role"] == "judge") == judge]
+
+
+@pytest.mark.parametrize("saying", SAYINGS, ids=lambda saying: saying["say"])
+def test_what_people_type(world, saying):
+    if "error" in saying:
+        assert saying["error"] in world.debate(saying["say"], "--dry-run", exit=2).err
+        return
+    if "subcommand" in saying:
+        world.debate("codex vs gemini about caching")
+        assert world.json("run", saying["say"])["id"] == world.run.name
+        return
+    if "context" in saying:
+        world.git("init")
+    plan = world.json(saying["say"], "--dry-run")
+    found = plan | {
+        "tools": seats(plan),
+        "judge": next(iter(seats(plan, judge=True)), None),
+        "models": [seat["model"] for seat in plan["seats"][:2]],
+    }
+    wanted = {key: value for key, value in saying.items() if key != "say"}
+    if wanted.get("tools") == []:
+        wanted["tools"] = ["claude", "codex"]
+    assert {key: found[key] for key in wanted} == wanted
+    assert not world.calls()
+    assert not world.runs.exists()
+
+
+@pytest.mark.parametrize(
+    ("installed", "words", "host", "debaters", "judge"),
+    [
+        ("claude codex gemini", "x", None, "claude codex", "claude"),
+        ("claude gemini", "x", None, "claude gemini", "claude"),
+        ("codex gemini copilot", "x", None, "codex gemini", "codex"),
+        ("opencode copilot", "x", None, "opencode copilot", "opencode"),
+        ("claude codex gemini", "codex vs gemini about x", None, "codex gemini", "claude"),
+        ("claude codex gemini", "ask codex too: x", "GEMINI_CLI", "codex gemini", "claude"),
+        ("claude codex gemini", "ask claude too: x", "CLAUDECODE", "claude codex", "claude"),
+        ("claude codex gemini", "claude vs codex about x", "GEMINI_CLI", "claude codex", "gemini"),
+        ("claude codex", "review plan.md", None, "codex claude claude", "claude"),
+        ("codex gemini", "review plan.md", None, "gemini codex gemini", "gemini"),
+        ("claude codex gemini", "review plan.md", "CODEX_THREAD_ID", "gemini codex codex", "codex"),
+        ("claude codex gemini", "codex and gemini discuss x", None, "codex gemini", "codex"),
+        ("claude ollama", "ollama:a vs ollama:b about x", None, "ollama ollama", "ollama"),
+    ],
+)
+def test_seats_are_picked_in_the_documented_order(world, installed, words, host, debaters, judge):
+    world.uninstall("claude", "codex", "gemini")
+    world.install(*installed.split())
+    world.env |= {host: "1"} if host else {}
+    plan = world.json(words, "--dry-run")
+    assert (seats(plan), seats(plan, judge=True)) == (debaters.split(), [judge])
+    assert plan["installed"] == installed.split()
+
+
+def test_one_tool_argues_both_sides_with_a_warning(world):
+    world.uninstall("claude", "gemini")
+    output = world.debate("caching")
+    assert "Picked codex and codex" in output.out
+    assert "codex argues both sides" in output.err
+
+
+def test_no_tool_says_how_to_install_one(world):
+    world.uninstall("claude", "codex", "gemini")
+    assert "npm install -g" in world.debate("caching", exit=2).err
+
+
+def test_flags_beat_words_and_words_may_be_separate_arguments(world):
+    words = ["quick", "codex", "--rounds", "1", "vs", "gemini", "3", "rounds", "about", "caching"]
+    plan = world.json(*words, "--effort", "HIGH", "--model-challenger", "flash", "--claude-model", "opus", "--dry-run")
+    assert (plan["topic"], plan["rounds"], plan["effort"], plan["max_calls"]) == ("caching", 1, "high", 5)
+    assert [seat["model"] for seat in plan["seats"]] == [None, "flash", "opus"]
+
+
+def test_a_long_request_comes_from_a_file_or_a_pipe(world):
+    text = "codex vs gemini about this:\n\n# Options\n- a\n- b"
+    world.write("ask.txt", text)
+    for plan in (
+        world.json("--request-file", "ask.txt", "--dry-run"),
+        world.json("--request-file", "-", "--dry-run", input=text),
+    ):
+        assert plan["topic"] == "this:\n\n# Options\n- a\n- b"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("list vs tuple", "debate run 'list vs tuple'"),
+        ("x --efort high", "--effort"),
+        ("x --effort hihg", '"high"'),
+        ("x --tools codex,gemni", '"gemini"'),
+        ("x --format pannel", '"panel"'),
+        ("x --rounds 0", "1 to 5"),
+        ("x --rounds many", "--rounds"),
+        ("x --timeout -1", "--timeout"),
+        ("x --tools codex,opencode", "npm install -g opencode-ai"),
+        ("x --tools claude,codex,gemini --format challenge", "panel"),
+        ("x --context dif", '"diff"'),
+        ("x --output no/such/folder.md", "--output"),
+        ("x --output verdict.docx", ".html"),
+        ("x --revise", "--format review"),
+        ("x --max-calls 2", "at least 3"),
+        ("x --config none.yaml", "none.yaml"),
+        ("reveiw plan.md", '"review"'),
+        ("review", "plan"),
+        ("review plan.md --lens desing", '"design"'),
+        ("review plan.md --critic-rounds 11", "1 to 10"),
+        ("review plan.md --output plan.md", "overwrite"),
+        ("resume 2020", "no run"),
+        ("answer", "debate answer ID"),
+    ],
+)
+def test_bad_usage_names_the_fix_before_any_call(world, arguments, hint):
+    assert hint in world.debate(*arguments.split(), exit=2).err
+    assert not world.calls()
+    assert not world.runs.exists()
+
+
+def test_json_is_one_object_even_for_bad_usage(world):
+    assert world.json("codex vs gemini", exit=2)["error"]["kind"] == "usage"
+
+
+def test_help_fits_a_screen_and_starts_with_examples(world):
+    lines = world.debate("--help").out.splitlines()
+    assert lines[0].startswith("debate codex vs gemini")
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
