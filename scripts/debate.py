@@ -15,7 +15,7 @@ from types import CodeType
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "rebuttal")
-NEEDED = ("yaml", "jinja2", "pexpect", "rich", "markdown_it", "pydantic", "pydantic_core", "psutil", "acp")
+NEEDED = ("yaml", "jinja2", "rich", "markdown_it", "pydantic", "pydantic_core", "psutil")  # the rest, when a seat asks
 OLDEST = (3, 11)
 
 
@@ -131,7 +131,7 @@ def main() -> int:
 
     # As it was typed, if possible: the commands that we print must match the host's permission rule.
     path = sys.argv[0] if os.path.isabs(sys.argv[0]) else os.path.abspath(__file__)
-    return main(launcher=Launcher(path, lambda: use_private("api")))
+    return main(launcher=Launcher(path, use_private))
 
 
 if __name__ == "__main__":

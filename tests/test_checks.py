@@ -43,11 +43,12 @@ def test_no_prompt_names_a_tool_or_vendor(world, format):
 
 
 def test_a_debaters_own_name_is_masked_for_the_judge(world):
-    said = "As Gemini, a model made by Google, I say no. Gemini 3.1 knows. See gemini.py and Google Cloud.\n[OBJECTION low: Codex errs]"
+    said = "As Gemini, a model made by Google, I say no. Gemini 3.1 knows. See gemini.py and Google Cloud."
+    said += " I'm Llama.\n[OBJECTION low: Codex errs]"
     world.script({"turn": "r1/challenger", "say": said})
     result = world.json(REQUEST)
     prompt = world.prompt("verdict/seated")
-    assert not re.search("Gemini|Codex|by Google", prompt)
+    assert not re.search("Gemini|Codex|by Google|Llama", prompt)
     assert "gemini.py and Google Cloud" in prompt
     assert result["debate_log"][1]["message"] == said
 

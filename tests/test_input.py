@@ -124,7 +124,8 @@ def test_a_diff_that_is_absent_empty_or_too_large(world):
 
 def test_config_is_read_as_meant(world):
     world.configure(
-        "\ufeffdebaters: gemini, codex\nnotification:\n\tenabled: no\ntools:\n\tgemini:\n\t\tmodel:\t4.10\n\tcodex: {args: [--fast, no]}\njudge:\n"
+        "\ufeffdebaters: gemini, codex\nnotification:\n\tenabled: no\n"
+        "tools:\n\tgemini:\n\t\tmodel:\t4.10\n\tcodex: {args: [--fast, no]}\njudge:\n"
     )
     world.debate("caching")
     assert world.calls()[0].argv[-1] == "4.10"

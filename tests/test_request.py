@@ -109,6 +109,7 @@ def test_a_long_request_comes_from_a_file_or_a_pipe(world):
         ("x --context dif", '"diff"'),
         ("x --output no/such/folder.md", "--output"),
         ("x --output verdict.docx", ".html"),
+        ("x --max-rounds 4 --output /dev/null", "plain file"),
         ("x --revise", "--format review"),
         ("x --max-calls 2", "at least 3"),
         ("x --config none.yaml", "none.yaml"),

@@ -43,7 +43,7 @@ def test_the_live_view_shows_the_speaker_its_file_and_its_words(world):
 import json
 def wait(name):
     while not os.path.exists(name): time.sleep(0.02)
-print(json.dumps({"type": "tool_use", "tool_name": "read_file", "parameters": {"file_path": "src/cache.py"}}), flush=True)
+print(json.dumps({"type": "tool_use", "tool_name": "read_file", "parameters": {"path": "src/cache.py"}}), flush=True)
 wait("one")
 print(json.dumps({"type": "message", "role": "assistant", "content": "Streamed early.\\n"}), flush=True)
 wait("two")

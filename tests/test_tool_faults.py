@@ -75,6 +75,12 @@ def test_a_tool_that_waits_for_a_person_fails_early(world, tool, rule, words):
     assert words in failure(world, tool, rule | {"after": HANG})["message"]
 
 
+def test_a_healthy_tool_that_logs_its_sign_in_is_left_to_think(world):
+    logs = "print('Authenticating with https://example.invalid', file=sys.stderr, flush=True); time.sleep(4.5)"
+    world.script({"turn": "r1/proposer", "before": logs})
+    assert world.json(REQUEST)["state"] == "done"
+
+
 def test_the_deadline_ends_a_whole_tree_that_ignores_sigterm(world):
     error = failure(world, "gemini", {"before": GRANDCHILD + HANG}, "--timeout", "1.5")
     assert (error["kind"], error["calls"]) == ("timeout", 1)

@@ -1,7 +1,6 @@
 """Seats that are tested on fakes only: agy, kiro, a terminal's tool, and ollama's server."""
 
 import json
-import sys
 import threading
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -47,10 +46,7 @@ def test_a_terminals_tool_that_hangs_is_ended(world):
 
 @pytest.fixture
 def kiro(world):
-    world.program(
-        "kiro-cli",
-        f"import os, sys\nos.execv({sys.executable!r}, [{sys.executable!r}, {str(RIG / 'fake_acp.py')!r}, *sys.argv[1:]])",
-    )
+    world.program("kiro-cli", (RIG / "fake_acp.py").read_text())
     return world
 
 

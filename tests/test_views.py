@@ -36,7 +36,8 @@ def test_the_page_opens_in_chromium_and_runs_nothing(world):
         pytest.skip("chromium is not installed")
     awkward_run(world)
     world.debate("export", "--output", "page.html")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync"
     flags += " --no-sandbox" * (os.geteuid() == 0)
     command = [
         chromium,

@@ -25,6 +25,9 @@ def __getattr__(name: str) -> Any:
     # The library loads on first use, so that `debate --help` does not pay for the engine.
     if name not in __all__:
         raise AttributeError(f"module 'rebuttal' has no attribute {name!r}")
+    from rebuttal.surroundings import refuse_windows
+
+    refuse_windows()
     from rebuttal import library
 
     return getattr(library, name)

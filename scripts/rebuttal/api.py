@@ -29,7 +29,7 @@ from rebuttal.runs.run import Run
 from rebuttal.saving import save_views
 from rebuttal.text.redact import Redactor
 
-install_extra: Callable[[], None] | None = None  # the plugin's launcher sets this
+install_extra: Callable[[str], None] | None = None  # the plugin's launcher sets this
 
 
 @dataclass
@@ -158,7 +158,8 @@ async def _supervise(work: "asyncio.Task[None]", writer: Writer, caller: Caller,
             if shown != (shown := caller.progress):
                 with suppress(OSError):
                     save_progress(writer.folder, shown)
-            session.on_tick(run, shown)
+            with writer.showing():
+                session.on_tick(run, shown)
     finally:
         await stop([work])
         if work.cancelled():

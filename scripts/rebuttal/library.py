@@ -7,6 +7,7 @@ import threading
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -194,7 +195,10 @@ class DebateOrchestrator:
             return "claude"
         if present and not self.model:
             return None
-        has_key = api_key(settings.tools["anthropic"], os.getcwd())
+        # Without the extra we cannot read .env, and the seat's own error gives the install command.
+        has_key = api_key(settings.tools["anthropic"], os.getcwd()) or (
+            os.path.isfile(".env") and not find_spec("dotenv")
+        )
         return "anthropic" if has_key else "claude" if self.model else None
 
 

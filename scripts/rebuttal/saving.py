@@ -13,7 +13,8 @@ from rebuttal.views.markdown import transcript
 
 def save_views(run: Run, event: Json) -> None:
     kind = event["type"]
-    if kind in ("call", "attempt", "step"):
+    # A batch's last turn is followed at once by its `ledger` event.
+    if kind in ("call", "attempt", "step") or (kind == "turn" and not run.in_flight):
         return
     files = dict(run.verdict.files) if run.verdict else {}
     if run.request.format == "review":

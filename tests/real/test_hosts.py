@@ -92,16 +92,12 @@ def test_claude_code_offers_the_skill_for_plain_words_and_has_the_thin_commands(
     assert f'python3 "{installed_runner(real)}" status --host' in models.requests[-1].text
 
 
+PATIENTLY = {"login": False, "yield_time_ms": 30_000}
 HOSTS = {
     "codex": (
         [["plugin", "marketplace", "add", "URL"], ["plugin", "add", "debate@rebuttal"]],
         ["exec", "--skip-git-repo-check", "-s", "danger-full-access", "-"],
-        lambda command: [
-            Call(
-                "exec",
-                f"text(await tools.exec_command({json.dumps({'cmd': command, 'login': False, 'yield_time_ms': 30000})}))",
-            )
-        ],
+        lambda command: [Call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command} | PATIENTLY)}))")],
     ),
     "copilot": (
         [["plugin", "marketplace", "add", "URL"], ["plugin", "install", "debate@rebuttal"]],

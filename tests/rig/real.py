@@ -17,7 +17,7 @@ def verdict_or(text, request, **judge):
     """A fitting object where the prompt asks for one, by the tool call that claude wants for it; else `text`."""
     if not (schema := schema_in(request.text)):
         return Say(text)
-    ruling = fill(schema, **judge)
+    ruling = fill(schema, **{name: value for name, value in judge.items() if name in schema["properties"]})
     return Call("StructuredOutput", ruling) if "StructuredOutput" in request.tools else Say(json.dumps(ruling))
 
 

@@ -57,8 +57,8 @@ class World:
 
     def install(self, *tools):
         for tool in tools:
-            start = f"import sys\nsys.path.insert(0, {str(RIG.parent)!r})\nfrom rig import fake_tool\nsys.exit(fake_tool.main())\n"
-            self.program(tool, start)
+            start = f"import sys\nsys.path.insert(0, {str(RIG.parent)!r})\n"
+            self.program(tool, start + "from rig import fake_tool\nsys.exit(fake_tool.main())\n")
 
     def program(self, name, code):
         (self.bin / name).write_text(f"#!{sys.executable} -IS\n{code}")

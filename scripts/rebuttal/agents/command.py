@@ -18,11 +18,13 @@ from rebuttal.agents.tools import Tool
 Transport = Callable[[Tool, Launch, Call, OnProgress], Awaitable[Reply]]
 LINGER = 1.0  # how long a tool may stay after its final event
 WAITS_AFTER = 3.0  # the silence after which a question on its screen counts as waiting for us
+# An address, an invitation to open it and a word for signing in. A healthy tool may log any two of them.
 SIGN_IN = re.compile(
-    r"(?i)(log.?in|sign.?in|authori[sz]|authenticat)[\s\S]{0,200}https?://|https?://\S*(auth|login|device)"
+    r"(?is)(?=.*https?://)(?=.*(log.?in|sign.?in|auth|device))"
+    r"(?=.*\b(visit|open|go to|navigate|browser|waiting for|please|(log|sign).?in (at|here|via))\b)"
 )
 QUESTION = re.compile(
-    r"(?i)([\[(]\s*y(es)?\s*/\s*no?\s*[\])]|press (enter|any key)[^\n]*|password|enter [^\n]*(code|key))\W*$"
+    r"(?i)([\[(]\s*y(es)?\s*/\s*no?\s*[\])]|press (enter|any key)[^\n]*|(password|enter [^\n]*(code|key)):)\W*$"
 )
 
 
@@ -84,9 +86,9 @@ async def headless(tool: Tool, launch: Launch, call: Call, progress: OnProgress)
 def _refuse_to_wait(parser: Parser) -> None:
     screen = parser.screen()
     if QUESTION.search(screen[-300:]):
-        kind = "login" if SIGN_IN.search(screen) else "other"
+        kind = "login" if SIGN_IN.match(screen) else "other"
         raise Failure(kind, f'it stopped to ask "{screen[-300:]}"; run it once by hand and answer that')
-    if len(screen) < 600 and SIGN_IN.search(screen):
+    if len(screen) < 600 and SIGN_IN.match(screen):
         raise Failure("login", f'it printed "{screen}" and waited')
 
 

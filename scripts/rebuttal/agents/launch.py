@@ -7,15 +7,17 @@ import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
 
+from rebuttal import __version__
 from rebuttal.agents.environment import child_environment, facts_for
 from rebuttal.agents.protocol import Call, Failure
 from rebuttal.agents.tools import Tool
 from rebuttal.errors import UsageError
+from rebuttal.text.compiled import Compiled
 
 LONGEST_ARGUMENT = 128 * 1024 - 1  # Linux's limit on one argument
 REPEATABLE = ("--disable", "--deny-tool", "--disallowedTools")
@@ -32,12 +34,22 @@ class Launch:
 
 
 @cache
-def _template(source: str) -> jinja2.Template:
-    environment = jinja2.Environment(undefined=jinja2.StrictUndefined)
+def _templates() -> jinja2.Environment:
+    """A template's name is its source."""
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(str),
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=Compiled(f"tools-{__version__}"),
+    )
     # A value's own newlines are held back until the text has been split into lines.
     environment.filters["q"] = lambda value: shlex.quote(str(value)).replace("\n", "\0")
     environment.filters["tojson"] = lambda value: json.dumps(value, ensure_ascii=False)
-    return environment.from_string(source)
+    return environment
+
+
+@lru_cache(maxsize=256)
+def _words(line: str) -> list[str]:
+    return [word.replace("\0", "\n") for word in shlex.split(line.removeprefix("?"))]
 
 
 @contextmanager
@@ -55,7 +67,7 @@ def prepare(tool: Tool, call: Call, empty: Path, scratch: Path, dropped: Collect
     facts = facts_for(tool, folder)
 
     def render(source: str) -> str:
-        return _template(source).render(values) if re.search("{[{%]", source) else source
+        return _templates().get_template(source).render(values) if re.search("{[{%]", source) else source
 
     def file(name: str) -> str:
         (scratch / name).write_text(render(tool.files[name]), encoding="utf-8")
@@ -72,7 +84,7 @@ def prepare(tool: Tool, call: Call, empty: Path, scratch: Path, dropped: Collect
     }
     ours, optional = [], []
     for line in filter(None, map(str.strip, render(tool.arguments).split("\n"))):
-        option = [word.replace("\0", "\n") for word in shlex.split(line.removeprefix("?"))]
+        option = _words(line)
         if line.startswith("?"):
             if _name(option) in dropped:
                 continue
@@ -81,7 +93,7 @@ def prepare(tool: Tool, call: Call, empty: Path, scratch: Path, dropped: Collect
     last = [ours.pop()] if ours[-1:] == [["-"]] else []
     argv = [tool.path or tool.command[0], *tool.command[1:]]
     argv += [word for option in (*ours, *_users_options(tool, ours + last), *last) for word in option]
-    own = {name: render(value) for name, value in tool.env.items()}
+    own = {name: render(value) for name, value in tool.env.items()} | tool.user_env
     env = child_environment(tool, call, folder, own, facts.get("keys", []))
     return Launch(argv + _prompt_argument(tool, call, scratch), env, folder, scratch, optional)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,10 @@ from rebuttal.agents.launch import prepare, scratch_folder
 from rebuttal.agents.protocol import Agent, Call, Failure, OnProgress, Reply
 from rebuttal.agents.tools import API_TRANSPORTS, Tool
 from rebuttal.errors import UsageError, did_you_mean
+
+# transport -> the set of pins that holds its libraries, and their modules
+LIBRARIES = {"acp": ("runtime", ["acp"]), "pty": ("runtime", ["pexpect"])}
+LIBRARIES |= {name: ("api", [name, "dotenv"]) for name in API_TRANSPORTS}
 
 
 def project_code(tool: Tool, project: str) -> Iterator[Path]:
@@ -28,6 +33,18 @@ def project_code(tool: Tool, project: str) -> Iterator[Path]:
                     continue
         if (folder / ".git").exists():
             return
+
+
+def _require_libraries(tool: Tool, install: Callable[[str], None] | None) -> None:
+    pins, modules = LIBRARIES.get(tool.transport, ("", []))
+    if install and not all(map(find_spec, modules)):
+        install(pins)
+    if not all(map(find_spec, modules)):
+        extra = "[api]" if pins == "api" else ""
+        raise UsageError(
+            f"The {tool.name} seat needs {' and '.join(modules)}, from rebuttal{extra}. "
+            f'In a clone of Rebuttal, run: pip install ".{extra}"'
+        )
 
 
 class Toolbox:
@@ -50,7 +67,7 @@ class Toolbox:
         """A tool of a saved run may be gone from the config. That matters only once it has to speak."""
         return self.tools.get(name) or Tool(name, [""], install=f"Define tools.{name} in the config.")
 
-    def require(self, name: str, model: str | None, install_extra: Callable[[], None] | None = None) -> None:
+    def require(self, name: str, model: str | None, install_extra: Callable[[str], None] | None = None) -> None:
         """Refuses, before any call, a seat that cannot work."""
         if name not in self.tools:
             raise UsageError(f'There is no tool "{name}". {did_you_mean(name, self.tools)}')
@@ -61,17 +78,19 @@ class Toolbox:
             )
         if tool.needs_model and not (model or tool.model):
             raise UsageError(f"{name} needs a model. Seat it as {name}:MODEL, or set tools.{name}.model in the config.")
+        _require_libraries(tool, install_extra)
         if tool.transport in API_TRANSPORTS:
-            from rebuttal.agents import web_apis
+            from rebuttal.agents.web_apis import api_key
 
-            web_apis.require(tool, self.folder, install_extra)
-            self.secrets[f"{name}_KEY"] = web_apis.api_key(tool, self.folder) or ""
+            self.secrets[f"{name}_KEY"] = key = api_key(tool, self.folder) or ""
+            if not key and not tool.base_url:
+                raise UsageError(f"{name} has no API key. {tool.login}")
         elif tool.args:
             with scratch_folder() as scratch:
                 prepare(tool, Call("", "", "", "", project=self.folder, effort="high"), scratch, scratch)
 
     def untrusted_code(self, name: str, project: str | None) -> Path | None:
-        found = project_code(self.tool(name), project) if project else ()
+        found = project_code(self.tool(name), project) if project and self.tool(name).project_code else ()
         return next((path for path in found if not self.trusted(path)), None)
 
     def can_read(self, name: str, project: str | None) -> bool:

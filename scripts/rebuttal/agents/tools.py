@@ -36,6 +36,7 @@ class Tool:
     args: list[str] = field(default_factory=list)  # the user's
     forbid: list[str] = field(default_factory=list)  # user arguments that would undo ours
     env: dict[str, str] = field(default_factory=dict)  # an empty value removes the variable
+    user_env: dict[str, str] = field(default_factory=dict)  # no template, and never cached
     files: dict[str, str] = field(default_factory=dict)
     keys: list[str] | None = None  # the API keys that it may see; None passes all
     model: str | None = None
@@ -97,12 +98,8 @@ def _configured(name: str, entry: dict[str, Any]) -> Tool:
             entry = {"model": value or args[index + 1]} | entry | {"args": rest}
             break
     entry["local"] = base.local or "base_url" in entry
-    entry["env"] = base.env | _literal(entry.get("env", {}))
+    entry["user_env"] = entry.pop("env", {})
     return replace(base, name=name, **entry)
-
-
-def _literal(env: Mapping[str, str]) -> dict[str, str]:
-    return {name: f"{{% raw %}}{value}{{% endraw %}}" for name, value in env.items()}
 
 
 def _base_of(name: str, entry: Mapping[str, Any]) -> Tool:

@@ -64,6 +64,8 @@ codex:
     ? --ephemeral
     ? -c 'web_search="{{ "live" if web else "disabled" }}"'
     ? -c project_doc_max_bytes=0
+    ? -c include_environment_context=false
+    ? -c tools.experimental_request_user_input.enabled=false
     ? -c agents.enabled=false
     ? -c skills.include_instructions=false
     ? -c skills.bundled.enabled=false

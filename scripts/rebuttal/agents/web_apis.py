@@ -1,7 +1,6 @@
 """The Anthropic and OpenAI-compatible APIs, through their official SDKs (the `api` extra)."""
 
 import os
-from collections.abc import Callable
 from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
@@ -11,7 +10,6 @@ from rebuttal.agents.failures import classify
 from rebuttal.agents.parsers.base import Parser
 from rebuttal.agents.protocol import Call, Failure, OnProgress, Reply, Spent
 from rebuttal.agents.tools import Tool
-from rebuttal.errors import UsageError
 from rebuttal.text.files import read_text
 
 MAX_TOKENS = 32_000
@@ -33,21 +31,6 @@ def api_key(tool: Tool, folder: str) -> str | None:
 
         saved = dotenv_values(stream=StringIO(read_text(Path(folder, ".env"))), interpolate=False)
     return next(filter(None, (os.environ.get(name) or saved.get(name) for name in names)), None)
-
-
-def require(tool: Tool, folder: str, install_extra: Callable[[], None] | None) -> None:
-    def has_extra() -> bool:
-        return all(find_spec(module) for module in (tool.transport, "dotenv"))
-
-    if install_extra and not has_extra():
-        install_extra()
-    if not has_extra():
-        raise UsageError(
-            f'The {tool.name} seat needs the "api" extra. In a clone of Rebuttal, run: pip install ".[api]" '
-            f"(that is, rebuttal[api]), or install the SDKs alone: pip install anthropic openai python-dotenv"
-        )
-    if not api_key(tool, folder) and not tool.base_url:
-        raise UsageError(f"{tool.name} has no API key. {tool.login}")
 
 
 class ApiAgent:

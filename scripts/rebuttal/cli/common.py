@@ -55,7 +55,7 @@ def chosen_run(args: Namespace) -> Path:
 
 def output_path(path: str) -> str:
     """A file that we will be able to write."""
-    whole = Path(os.path.abspath(os.path.expanduser(path)))
-    if whole.is_dir() or not os.access(whole.parent, os.W_OK) or not whole.parent.is_dir():
-        raise UsageError(f"--output cannot write {path}. Name a file in a folder that exists.")
+    whole = Path(os.path.realpath(os.path.expanduser(path)))
+    if (whole.exists() and not whole.is_file()) or not os.access(whole.parent, os.W_OK) or not whole.parent.is_dir():
+        raise UsageError(f"--output cannot write {path}. Name a plain file in a folder that exists.")
     return str(whole)

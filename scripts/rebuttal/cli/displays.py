@@ -54,7 +54,7 @@ class Display:
             self.turn(run, run.turns[event["key"]])
         elif kind == "ledger":
             self.checks(run, event)
-        elif kind == "attempt":
+        elif kind == "attempt" and (event["retry_in"] is not None or len(run.in_flight) > 1):  # else the end says it
             again = {None: "", 0: " Asking again."}.get(
                 event["retry_in"], f" Retrying in {event['retry_in'] or 0:g} s."
             )

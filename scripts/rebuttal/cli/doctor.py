@@ -58,28 +58,22 @@ def _print_table(tools: list[Health]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(
-        "Tool",
-        "Version",
-        "Signed in",
-        "Billed to",
-        box=box.SIMPLE_HEAD if styled() else None,
-        pad_edge=False,
-        show_edge=False,
-    )
+    console = Console(width=None if styled() else 250, no_color=not styled(), force_terminal=styled())
+    facts = ["Version", "Signed in", "Billed to"]
+    wide = console.width >= 100
+    table = Table("Tool", *facts * wide, box=box.SIMPLE_HEAD if styled() else None, pad_edge=False, show_edge=False)
     table.add_column("Path, and what to do", overflow="fold")
     for each in tools:
-        notes = "\n".join(
-            [*filter(None, [each.path]), *([f"Live call: {each.live}"] if each.live else []), *each.fixes]
+        cells = [each.version or "unknown", SIGN_IN[each.signed_in], each.billing or "unknown"]
+        summary = " · ".join(f"{name}: {cell}" for name, cell in zip(facts, cells, strict=True))
+        if not each.installed:
+            cells, summary = ["not found", "", ""], "not found"
+        notes = filter(None, [not wide and summary, each.path, each.live and f"Live call: {each.live}", *each.fixes])
+        name = Text(each.name, "green" if each.ready else "yellow" if each.installed else "")
+        table.add_row(
+            name, *map(Text, cells * wide), Text("\n".join(map(str, notes))), style="" if each.installed else "dim"
         )
-        cells = (
-            [each.version or "", SIGN_IN[each.signed_in], each.billing or "unknown"]
-            if each.installed
-            else ["not found", "", ""]
-        )
-        style = "green" if each.ready else "yellow" if each.installed else "dim"
-        table.add_row(Text(each.name, style), *map(Text, cells), Text(notes), style="" if each.installed else "dim")
-    Console(width=None if styled() else 250, no_color=not styled(), force_terminal=styled()).print(table)
+    console.print(table)
 
 
 def do_trust(args: Namespace) -> int:

@@ -1,5 +1,6 @@
 """The `debate` command: routes the arguments, and turns every ending into an exit status."""
 
+import gc
 import io
 import json
 import os
@@ -28,7 +29,7 @@ class Launcher(NamedTuple):
     """What scripts/debate.py tells us when it is the way in."""
 
     path: str
-    install_extra: Callable[[], None]
+    install_extra: Callable[[str], None]  # takes the name of a set of pins
 
 
 def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int:
@@ -39,6 +40,7 @@ def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int
     if argv[0] in ("-V", "--version"):
         print(f"debate (rebuttal) {__version__}")
         return 0
+    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
@@ -56,6 +58,8 @@ def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int
         return _refuse(
             DebateFailed(f"{cause} Correct that, then try again or resume.", kind="storage"), "--json" in argv
         )
+    finally:
+        gc.freeze()  # the exit need not collect every module
 
 
 def _dispatch(argv: list[str], launcher: Launcher | None) -> int:

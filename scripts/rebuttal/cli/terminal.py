@@ -56,7 +56,7 @@ class Terminal(Display):
             if self.live is None:
                 self.live = Live(console=self.console, transient=True, auto_refresh=False)
                 self.live.start()
-            self.live.update(live.in_flight(run, progress, time.time(), self.console.height), refresh=True)
+            self.live.update(live.in_flight(run, progress, time.time(), *self.console.size), refresh=True)
 
     def rest(self) -> None:
         with suppress(OSError):
@@ -75,5 +75,4 @@ class Terminal(Display):
         self.show(detail := live.verdict_detail(run))
         # The answer must be on the screen when the command ends.
         if len(self.console.render_lines(detail, pad=False)) > self.console.height - 14:
-            self.say("")
-            self.show(live.verdict_panel(run, verdict))
+            self.show(live.recap(run, verdict))

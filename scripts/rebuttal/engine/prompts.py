@@ -21,6 +21,7 @@ from rebuttal.text.prose import clip
 TRANSCRIPT_LIMIT = 200_000  # bytes
 BLOCK = 50_000  # left out at a time, so that the prompt's start stays the same for many turns
 MOST_CITATIONS_SHOWN = 30
+LEDGER_NOTE = 200  # characters of an argument whose turn is not shown
 MOST_QUESTIONS = 5
 GUIDES = ("AGENTS.md", "CLAUDE.md")
 OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks)\b)")
@@ -111,7 +112,7 @@ class Prompter:
             answered = [self.run.turns[key] for key in turn.answers if key in self.run.turns]
             citations = sorted(self.run.citations.get(turn.key, ()), key=lambda each: each.status != "not_found")
             checks = [vars(each) | {"place": each.place} for each in citations[:MOST_CITATIONS_SHOWN]]
-            self._blocks[turn.key, blind] = {
+            block = {
                 "role": turn.role,
                 "label": self._label(turn.role),
                 "stage": turn.stage,
@@ -119,8 +120,9 @@ class Prompter:
                 "text": text,
                 "citations": checks,
                 "more_citations": len(citations) - len(checks),
-                "size": len(text.encode()) + len(json.dumps(checks)) + 100,
             }
+            shown = self.templates.render("shared/turn", it=block)
+            self._blocks[turn.key, blind] = block | {"shown": shown, "size": len(shown.encode())}
         return self._blocks[turn.key, blind]
 
     def _entry(self, objection: Objection, seen: set[str], mask: Callable[[str], str]) -> Json:
@@ -136,7 +138,9 @@ class Prompter:
             "title": mask(objection.title),
             "by": self._label(objection.raised_by),
             "state": ", ".join(state),
-            "notes": list(dict.fromkeys(f"{self._label(move.role)}: {mask(clip(move.note, 240))}" for move in unseen)),
+            "notes": list(
+                dict.fromkeys(f"{self._label(move.role)}: {mask(clip(move.note, LEDGER_NOTE))}" for move in unseen)
+            ),
         }
 
 

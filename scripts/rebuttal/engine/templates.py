@@ -7,7 +7,9 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from rebuttal import __version__
 from rebuttal.errors import UsageError, did_you_mean
+from rebuttal.text.compiled import Compiled
 from rebuttal.text.files import is_secret, read_text
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -24,6 +26,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=Compiled(f"prompts-{__version__}"),
         )
 
     def _source(self, name: str) -> tuple[str, str, None] | None:

@@ -59,7 +59,7 @@ async def argue(debate: Debate) -> str:
         debate, "pick", "review/pick", _first_and_last(debate.said, debate.sides), Pick, "pick of a critic"
     )
     rulings = hearing.rulings() if len(debate.sides) > 1 else []
-    first = debate.turn("defence0/strategist", strategist, "review/strategist", sees=positions, stage="first defence")
+    first = debate.turn("defence0/strategist", strategist, "review/strategist", sees=positions, stage="opening defence")
     turns = await debate.together(*rulings, first)
     pick: Json = await hearing.reconcile(turns) if rulings else {"winner": debate.sides[0].role, "order_stable": None}
     winner = debate.seat(debate.step("pick", lambda: pick)["winner"])
@@ -94,7 +94,12 @@ async def defend(debate: Debate, winner: Seat, strategist: Seat) -> str:
             taking_over = number == 1 and seat is winner
             sees = [turn for turn in latest(debate.said) if taking_over or turn.role in (winner.role, STRATEGIST)]
             turn = await debate.turn(
-                f"defence{number}/{name}", seat, f"review/{name}", sees=sees, round=number, stage=f"defence {number}"
+                f"defence{number}/{name}",
+                seat,
+                f"review/{name}",
+                sees=sees,
+                round=number,
+                stage=f"defence round {number}",
             )
             if seat is winner and turn.converged:
                 return "the winning critic converged"

@@ -62,12 +62,17 @@ class Writer(Reader):
         event = self.journal.append(kind, **values)
         self.run.apply(event)
         for listener in self.listeners:
-            try:
+            with self.showing():
                 listener(self.run, event)
-            except Exception as error:
-                cause = error.strerror if isinstance(error, OSError) else repr(error)
-                self.warn(f"A view of this run could not be updated ({cause}). The journal is whole.")
         return event
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            cause = error.strerror if isinstance(error, OSError) else repr(error)
+            self.warn(f"A view of this run could not be updated ({cause}). The journal is whole.")
 
     def warn(self, text: str) -> None:
         if text not in self.run.warnings:

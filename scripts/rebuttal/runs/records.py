@@ -1,7 +1,7 @@
 """What a journal's events hold. A field added later needs a default, so that old runs open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from rebuttal.request.model import Context, Request, Seat
@@ -16,7 +16,7 @@ DECLINED = "declined"
 
 def load(kind: type[T], data: Mapping[str, Any]) -> T:
     """A record from those keys of `data` that are its fields."""
-    return kind(**{item.name: data[item.name] for item in fields(kind) if item.name in data})  # type: ignore[arg-type]
+    return kind(**{name: data[name] for name in getattr(kind, "__dataclass_fields__", ()) if name in data})
 
 
 def load_request(data: Json) -> Request:

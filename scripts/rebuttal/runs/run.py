@@ -52,6 +52,7 @@ class Run:
         self.ended = ""
         self.partial = False
         self.closed: str | None = None
+        self.in_flight: set[str] = set()  # the keys of this session's unfinished calls
         self.held = False  # whether a process holds the lock
         self.updated = self.created
 
@@ -63,12 +64,15 @@ class Run:
         match kind:
             case "opened":
                 self.session, self.closed, self.failure = event, None, None
+                self.in_flight.clear()
             case "call":
                 self.usage.calls += 1
+                self.in_flight.add(event["key"])
             case "attempt":
                 self.usage.add(event)
             case "turn":
                 self.usage.add(event)
+                self.in_flight.discard(event["key"])
                 self.turns[event["key"]] = load_turn(event)
             case "skipped":
                 self.skipped[event["key"]] = event

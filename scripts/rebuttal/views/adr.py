@@ -7,6 +7,8 @@ from rebuttal.views import report as facts
 from rebuttal.views.markdown import bullets, inert, objections
 from rebuttal.views.state import state_in_words
 
+OUTCOMES = ["APPROVED: build the plan", "CONDITIONAL: build it after named changes", "BLOCKED: rethink it"]
+
 
 def adr(run: Run) -> str:
     if not (verdict := run.verdict):
@@ -15,7 +17,7 @@ def adr(run: Run) -> str:
         )
     report = facts.report(run, verdict)
     openings = {turn.role: turn for turn in reversed(run.said)}
-    options = [openings[seat.role] for seat in run.debaters if seat.role in openings]
+    options = [f"{openings[seat.role].gist} ({run.name(seat.role)})" for seat in run.debaters if seat.role in openings]
     answers = [
         f"{facts.one_line(each.question)} {facts.one_line(each.answer or '')}"
         for each in run.questions
@@ -23,7 +25,7 @@ def adr(run: Run) -> str:
     ]
     standing = [each for each in run.objections.values() if each.status != "withdrawn"]
     consequences = [
-        *(f"Neutral, because {facts.one_line(each)}" for each in verdict.details.get("tradeoffs", ())),
+        *(f"Trade-off: {facts.one_line(each)}" for each in verdict.details.get("tradeoffs", ())),
         *(f"Risk {each.id} ({each.severity}; {facts.fate(run, each)}): {each.title}" for each in standing),
         *(
             f"To do ({each['priority']}): {facts.one_line(each['action'])}"
@@ -34,7 +36,7 @@ def adr(run: Run) -> str:
     sections = {
         "## Context and Problem Statement": "\n\n".join(filter(None, [inert(run.request.topic), bullets(answers)])),
         "## Decision Drivers": bullets(list(map(facts.one_line, verdict.criteria))),
-        "## Considered Options": bullets([f"{turn.gist} ({turn.role})" for turn in options]),
+        "## Considered Options": bullets(OUTCOMES if verdict.outcome else options),
         "## Decision Outcome": f"Chosen option: {inert(verdict.final_judgment)}\n\n{inert(verdict.reasoning)}",
         "### Consequences": bullets(consequences) or "The debate left no objection standing.",
         "### Confirmation": bullets(list(map(facts.one_line, checks))),

@@ -1,6 +1,7 @@
 """The terminal's views, as rich renderables."""
 
 import re
+from textwrap import wrap
 from typing import ClassVar
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -17,7 +18,7 @@ from rebuttal.runs.run import Run
 from rebuttal.text.prose import count
 from rebuttal.views import markdown
 from rebuttal.views.report import citation_line, report
-from rebuttal.views.state import duration, spent
+from rebuttal.views.state import duration, figures
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 CHECKS = {"found": ("✓", "green"), "moved": ("→", "yellow"), "not_found": ("✗", "red"), "unchecked": ("?", "dim")}
@@ -66,21 +67,23 @@ def checked(run: Run, batch: Json) -> RenderableType | None:
     return Padding(Group(*lines), (1, 0, 0, 2)) if lines else None
 
 
-def in_flight(run: Run, progress: Progress, now: float, height: int) -> RenderableType:
+def in_flight(run: Run, progress: Progress, now: float, width: int, height: int) -> RenderableType:
     rows: list[Text] = [Text()]
     room = max(0, min(6, (height - 4) // max(1, len(progress)) - 2))
     for each in progress:
         who = (f"{SPINNER[int(now * 10) % len(SPINNER)]} {run.name(each.role)}", f"bold {colour(run, each.role)}")
         rows.append(Text.assemble(who, f" · {duration(max(0, now - each.started))} · {each.stage}"))
-        lines = [line for line in each.text.split("\n") if line.strip()] if each.role != JUDGE else []
+        lines = (
+            [row for line in each.text.split("\n") for row in wrap(line, max(10, width - 3))]
+            if each.role != JUDGE
+            else []
+        )
         shown = lines[-room:] if lines and room else [each.activity] if each.activity else []
         rows += [Text(f"  {line}", style="dim") for line in shown]
     still_open = sum(each.status == "open" for each in run.objections.values())
     for row in rows:
         row.no_wrap, row.overflow = True, "ellipsis"
-    usage = " · ".join(
-        part for part in spent(run).split(" · ") if "not reported" not in part and not part.endswith(" s")
-    )
+    usage = " · ".join(figures(run.usage))
     return Group(*rows, Text(f"{count(still_open, 'open objection')} · {usage}", style="dim"))
 
 
@@ -96,6 +99,17 @@ def verdict_panel(run: Run, verdict: Verdict) -> RenderableType:
     answer, *rest = markdown.lead(run, verdict)
     body = Group(Padding(Prose(answer), style="bold", pad=0), Prose("\n\n".join(rest)))
     return Panel(body, title=Text(report(run, verdict).heading, style="bold"), title_align="left", border_style=style)
+
+
+def recap(run: Run, verdict: Verdict) -> RenderableType:
+    """The answer once more, for when the detail has pushed it off the screen."""
+    told = report(run, verdict)
+    notes = ["a close call"] * (verdict.order_stable is False)
+    notes += [f"confidence {verdict.confidence:.0%}"] if verdict.confidence is not None else []
+    notes += [f"{count(len(told.decide), 'thing')} for you to decide, above"] if told.decide else []
+    return Text.assemble(
+        (f"\n{told.heading} — {told.answer}", "bold"), (f" ({'; '.join(notes)})" if notes else "", "dim")
+    )
 
 
 def verdict_detail(run: Run) -> RenderableType:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from rebuttal.runs.records import Json, Question, Turn, Verdict
+from rebuttal.runs.records import Citation, Json, Question, Turn, Verdict
 from rebuttal.runs.run import Run
 from rebuttal.text.prose import HIDDEN, clip, ends_inside_code, without_code
 from rebuttal.views import report as facts
@@ -92,8 +92,13 @@ def fitted_verdict(run: Run, verdict: Verdict, room: int) -> str:
 
 
 def turn_text(run: Run, turn: Turn) -> str:
-    checks = [f"`{each.place}`: {facts.citation_line(each)}" for each in run.citations.get(turn.key, ())]
-    return inert(turn.text) + (f"\n\nCitations, checked by code:\n\n{bullets(checks)}" if checks else "")
+    return _with_checks(turn.text, tuple(run.citations.get(turn.key, ())))
+
+
+@lru_cache(maxsize=1024)  # the transcript is written again after every turn
+def _with_checks(text: str, citations: tuple[Citation, ...]) -> str:
+    checks = [f"`{each.place}`: {facts.citation_line(each)}" for each in citations]
+    return inert(text) + (f"\n\nCitations, checked by code:\n\n{bullets(checks)}" if checks else "")
 
 
 def _question(question: Question) -> str:

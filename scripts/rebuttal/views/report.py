@@ -62,6 +62,7 @@ def _to_decide(run: Run, verdict: Verdict) -> list[str]:
 
 
 def _sections(run: Run, verdict: Verdict) -> dict[str, list[str]]:
+    grades = " · ".join(f"{QUALITY[name]}: {grade}" for name, grade in (verdict.quality or {}).items()).capitalize()
     flat = {
         "Why": [verdict.reasoning],
         **verdict.sections,
@@ -69,9 +70,7 @@ def _sections(run: Run, verdict: Verdict) -> dict[str, list[str]]:
         "Agreements": [each for each in verdict.agreements if each != verdict.recommendation],
         "Disagreements": [],
         "The judge's criteria": verdict.criteria,
-        "Quality of the debate": [
-            f"{QUALITY[name].capitalize()}: {grade}" for name, grade in (verdict.quality or {}).items()
-        ],
+        "Quality of the debate": [grades] if grades else [],
         "Questions that were not put to you": run.unasked,
         "Saved": [f"{run.path}/{name}" for name in verdict.files],
     }

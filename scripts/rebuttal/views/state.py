@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rebuttal.request.model import JUDGE, Request, Seat
-from rebuttal.runs.records import Question, Turn
+from rebuttal.runs.records import Question, Turn, Usage
 from rebuttal.runs.run import Run
 from rebuttal.text.prose import clip, count
 
@@ -33,19 +33,22 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 59.5 else f"{round(seconds) // 60} min {round(seconds) % 60:02} s"
 
 
+def figures(usage: Usage) -> list[str]:
+    """The calls, and those of the tokens and the cost that are known."""
+    known = [count(usage.calls, "call")]
+    if usage.tokens_in is not None:
+        known.append(f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out")
+    if usage.cost_usd is not None:
+        known.append(f"known cost ${usage.cost_usd:.{2 if usage.cost_usd >= 0.01 else 4}f}")
+    return known
+
+
 def spent(run: Run) -> str:
-    usage = run.usage
-    tokens = (
-        "tokens not reported"
-        if usage.tokens_in is None
-        else f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out"
-    )
-    cost = (
-        "cost not reported"
-        if usage.cost_usd is None
-        else f"known cost ${usage.cost_usd:.{2 if usage.cost_usd >= 0.1 else 4}f}"
-    )
-    return f"{count(usage.calls, 'call')} · {duration(usage.seconds)} · {tokens} · {cost}"
+    calls, *known = figures(run.usage)
+    unknown = [
+        name for name, figure in (("tokens", run.usage.tokens_in), ("cost", run.usage.cost_usd)) if figure is None
+    ]
+    return " · ".join([calls, duration(run.usage.seconds), *known, *(f"{name} not reported" for name in unknown)])
 
 
 def plan(request: Request, seated: Iterable[Seat]) -> list[str]:

@@ -1,0 +1,136 @@
+"""A default review by Rebuttal and by multi-model-debate, side by side: python benchmarks/compare.py [REPEATS]
+
+Both drive the real claude, codex and gemini, sealed, against a stand-in that answers each call with 3 KB after 2 s.
+It installs the peer and the CLIs, then starts itself again inside the seal.
+"""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+from common import filler, spread, table, timed
+from rig.real import RealWorld, verdict_or
+from rig.replies import schema_in
+from rig.standin import Say, StandIn
+from rig.world import LAUNCHER, RIG
+
+PEER = "multi-model-debate==1.0.1"
+REPLY, LATENCY, PLAN = 3000, 2.0, 10_000
+FAULTS = 3  # in each critic's opening
+numbers = count()
+
+
+def for_us(request, agree):
+    text, seed = request.text, next(numbers)
+    if schema_in(text):
+        return verdict_or("", request, reasoning=filler(REPLY - 600, seed), winner="Otter")  # codex, as for them
+    task = text[text.rindex("## Your task") :]
+    if "Critique the plan" in task:
+        markers = [f"[OBJECTION high: Fault {seed}-{number} would lose data under load]" for number in range(FAULTS)]
+    elif owed := re.search(r"Answer each of (.*?) with", task):
+        markers = [f"[{'CONCEDE' if agree else 'DEFEND'} {id}]" for id in owed[1].split(", ")]
+    elif agree:
+        markers = ["[CONVERGED]"]
+    else:
+        markers = [f"[MAINTAIN {id}]" for id in re.search(r"For your own (.*?):", task)[1].split(", ")]
+    return Say(
+        "\n\n".join(f"{marker} {filler(REPLY // len(markers) - len(marker), next(numbers))}" for marker in markers)
+    )
+
+
+def for_them(request, agree):
+    seed = next(numbers)
+    if "neutral judge" in request.text:
+        return Say(f"WINNER: codex\n\nREASONING: {filler(REPLY, seed)}")
+    issues = [
+        {"id": f"ISSUE-00{n}", "severity": "HIGH", "claim": filler(REPLY // FAULTS - 60, next(numbers))}
+        for n in range(FAULTS)
+    ]
+    return Say(json.dumps({"has_new_issues": not agree, "issues": issues}))
+
+
+def repeated_share(requests):
+    """Of the text sent, the share that an earlier request to the same API began with. Ids and metadata are left out."""
+    earlier, repeated, sent = [], 0, 0
+    for request in requests:
+        parts = [
+            request.body.get(key)
+            for key in ("tools", "system", "systemInstruction", "instructions", "messages", "input", "contents")
+        ]
+        text = re.sub(r'"id": "[^"]*"|cc_version=[^;]*', "", json.dumps(parts))
+        repeated += max((len(os.path.commonprefix([text, each])) for each in earlier), default=0)  # noqa: RUF071
+        sent += len(text)
+        earlier.append(text)
+    return repeated / sent
+
+
+def review(command, speak, agree):
+    def respond(request):
+        time.sleep(LATENCY)
+        return speak(request, agree)
+
+    with StandIn(respond) as models:
+        world = RealWorld(tempfile.mkdtemp(dir=Path.home()), models, tools=("claude", "codex", "gemini"))
+        (world.home / ".config/rebuttal/config.yaml").unlink()
+        world.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"  # the peer needs it, and we remove it
+        world.write("plan.md", f"# The plan\n\n{filler(PLAN)}")
+        world.git("init")
+        seconds = timed(world.host, *command, "start", "plan.md")
+    requests = models.requests
+    return {
+        "s": seconds,
+        "KB": sum(each.size for each in requests) / 1000,
+        "calls": len(requests),
+        "repeat": repeated_share(requests),
+    }
+
+
+def compare(peer, repeats):
+    products = {"ours": (LAUNCHER, for_us), "theirs": ([peer], for_them)}
+    rows, notes = [("Measure", "Rebuttal", "multi-model-debate", "Ratio", "Goal")], []
+
+    def row(title, figures, digits, goal):
+        ratio = statistics.median(figures[0]) / statistics.median(figures[1])
+        rows.append((title, *(spread(each, digits) for each in figures), f"{ratio:.2f}", goal))
+
+    subprocess.run([*LAUNCHER, "demo"], capture_output=True, check=True)  # fills the bytecode cache, as pip did theirs
+    for case, agree, goals in (("never agree", False, (0.8, 0.65)), ("converge at once", True, (0.35, 0.3))):
+        runs = [[review(*product, agree) for product in products.values()] for _ in range(repeats)]
+        for title, key, digits, goal in (("Seconds", "s", 1, goals[0]), ("KB sent", "KB", 0, goals[1])):
+            row(f"{title}, {case}", [[run[key] for run in side] for side in zip(*runs, strict=True)], digits, goal)
+        notes += [
+            (case, name, run["calls"], f"{run['repeat']:.0%}") for name, run in zip(products, runs[0], strict=True)
+        ]
+    helps = [
+        [
+            timed(subprocess.run, [*command, "--help"], capture_output=True, check=True)
+            for command, _ in products.values()
+        ]
+        for _ in range(21)
+    ]
+    row("Seconds, `--help`", list(zip(*helps, strict=True)), 3, 0.15)
+    table(*rows)
+    table(("Case", "Product", "Calls", "Repeats an earlier prefix"), *notes)
+
+
+def main():
+    if os.environ.get("REBUTTAL_SEALED"):
+        return compare(sys.argv[1], int(sys.argv[2]))
+    venv = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rebuttal-rig/peer"
+    if not (venv / "bin/multi-model-debate").exists():
+        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        subprocess.run([venv / "bin/pip", "install", "--quiet", PEER], check=True)
+    clis = subprocess.check_output([RIG / "install-clis"], text=True).strip()
+    inside = [RIG / "sealed", sys.executable, __file__, venv / "bin/multi-model-debate", *(sys.argv[1:] or ["3"])]
+    return subprocess.run(inside, env=os.environ | {"SEALED_PATH": clis}).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
