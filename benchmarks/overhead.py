@@ -14,7 +14,7 @@ from rig.fake_tool import events
 from rig.replies import fill, schema_in
 from rig.world import World
 
-REPEATS = 5
+REPEATS = 9
 # A shell script, so that nearly all of the time is ours. None of it is subtracted.
 INSTANT = """#!/bin/sh
 case $DEBATE_TURN in verdict*|synthesis) reply=ruling ;; *) reply=turn ;; esac
@@ -58,7 +58,9 @@ def turns(world):
                 seconds.append(figures[0])
                 memory.append(figures[1])
             calls = len(world.events("call"))
-            largest = max(path.stat().st_size for path in world.run.glob("calls/*.prompt.md")) - context
+            largest = max(
+                path.stat().st_size for path in world.run.glob("calls/*.prompt.md")
+            )  # saved without the context
             title = name + ", 600 KB of context" * bool(context)
             rows.append(
                 (title, calls, spread(seconds), f"{0.4 + 0.02 * calls:.2f}", f"{max(memory):.0f}", largest // 1000)

@@ -133,7 +133,7 @@ async def advance(folder: Path, session: Session) -> Run:
         run.held = True
         record("opened", session=os.urandom(16).hex(), pid=os.getpid(), since=time.time(), timeout=policy.timeout)
         with toolbox_for(run, settings) as toolbox:
-            caller, format = Caller(toolbox, policy, clock, folder, record), get_format(run.request.format)
+            caller, format = Caller(toolbox, policy, clock, run, record), get_format(run.request.format)
             debate = Debate(
                 writer, caller, Templates(settings.prompts), format.verdict_calls(run.request), session.attended
             )

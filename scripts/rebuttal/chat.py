@@ -52,7 +52,7 @@ async def chat(folder: Path, name: str | None, message: str, session: api.Sessio
 
         with api.toolbox_for(run, settings) as toolbox:
             toolbox.require(seat.tool, seat.model)
-            caller = Caller(toolbox, api.policy_for(run, session, settings), Clock(), folder, record)
+            caller = Caller(toolbox, api.policy_for(run, session, settings), Clock(), run, record)
             prompter = Prompter(run, Templates(settings.prompts), toolbox, Ledger(run.seats))
             message = caller.redact(message).strip()
             request, prompt = run.request, _prompt(run, prompter, seat, message)

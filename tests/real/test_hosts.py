@@ -143,10 +143,13 @@ def test_another_host_loads_the_skill_and_starts_the_runner(real, models, addres
     assert "State: done." in seen
 
 
-def test_inside_the_codex_sandbox_it_says_how_to_run_outside(real, models, address):
+@pytest.mark.parametrize(("network", "cause"), [("false", "has no network"), ("true", "has a read-only home")])
+def test_inside_the_codex_sandbox_it_says_how_to_run_outside(real, models, address, network, cause):
     runner = install_in(real, "codex", address)
     steps = HOSTS["codex"][2](f"python3 {runner} run 'scripted vs scripted about caching' --host")
     models.respond = lambda request: steps.pop(0) if steps else Say("Done.")
-    real.host("codex", "exec", "--skip-git-repo-check", "-s", "workspace-write", "-", input="debate it")
+    sandbox = ["-s", "workspace-write", "-c", f"sandbox_workspace_write.network_access={network}"]
+    real.host("codex", "exec", "--skip-git-repo-check", *sandbox, "-", input="debate it")
+    assert cause in models.requests[-1].text
     assert "outside the sandbox" in models.requests[-1].text
     assert not real.calls()

@@ -2,13 +2,14 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rebuttal.cli.common import chosen_run, exit_status
+from rebuttal.cli.common import chosen_run
 from rebuttal.cli.displays import display_for
-from rebuttal.cli.following import cancel, follow, patience
+from rebuttal.cli.following import cancel, finish, follow, patience
 from rebuttal.cli.reading import print_status
 from rebuttal.errors import RunBusy, UsageError
 from rebuttal.runs import store
@@ -72,32 +73,19 @@ def do_wait(args: Namespace) -> int:
 
 def _wait(args: Namespace, folder: Path) -> int:
     display, reader = display_for(args, folder), Reader(folder)
-    try:
-        display.begin(reader.run, fresh=False)
-        run = follow(reader, display, patience(args))
-    except KeyboardInterrupt:
-        run = cancel(folder)
-    finally:
-        display.rest()
-    display.end(run, status := exit_status(run))
-    return status
+    display.begin(reader.run, fresh=False)
+    return finish(display, lambda: follow(reader, display, patience(args)))
 
 
 def do_watch(args: Namespace) -> int:
     folder = chosen_run(args)
     display, reader = display_for(args, folder), Reader(folder)
     display.begin(reader.run, fresh=True)
+    past: dict[str, Container[object]] = {"turn": reader.run.turns, "ledger": reader.run.batches}
     for event in Journal(folder / JOURNAL).read():
-        if event["type"] in ("turn", "ledger") and event["key"] in (
-            reader.run.turns if event["type"] == "turn" else reader.run.batches
-        ):
+        if event.get("key") in past.get(event["type"], {}):
             display.event(reader.run, event)
-    try:
-        run = follow(reader, display, None)
-    finally:
-        display.rest()
-    display.end(run, status := exit_status(run))
-    return status
+    return finish(display, lambda: follow(reader, display, None), only_watching=True)
 
 
 def do_cancel(args: Namespace) -> int:

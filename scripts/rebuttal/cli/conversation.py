@@ -37,6 +37,8 @@ def do_chat(args: Namespace) -> int:
 
 
 def offer_chat(args: Namespace, run: Run, display: Display) -> None:
+    if not run.verdict or run.request.scripted:
+        return
     tools = ", ".join(dict.fromkeys(seat.tool for seat in run.debaters))
     while name := read_line(f"\nChat about it with whom ({tools}; Enter to finish)? "):
         if name.lower() in ("n", "no", "q", "exit", "quit"):

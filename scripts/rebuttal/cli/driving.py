@@ -7,12 +7,13 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rebuttal import amend, api
 from rebuttal.cli.asking import ask_in_place
-from rebuttal.cli.common import at_a_terminal, exit_status
+from rebuttal.cli.common import at_a_terminal
 from rebuttal.cli.displays import Display, display_for
-from rebuttal.cli.following import cancel, follow, patience
+from rebuttal.cli.following import finish, follow, patience
 from rebuttal.cli.notify import notifier
 from rebuttal.cli.worker import LOG, detach
 from rebuttal.errors import RunBusy, StorageError
@@ -47,36 +48,33 @@ def advance_here(folder: Path, session: api.Session) -> Run:
 
 def drive(args: Namespace, folder: Path, settings: Settings, fresh: bool = False) -> int:
     display, reader = display_for(args, folder), Reader(folder)
-    seconds = patience(args)
+    seconds, attended = patience(args), at_a_terminal(args)
     options = {
         "timeout": getattr(args, "timeout", None),
         "retries": getattr(args, "max_retries", None),
         "config": args.config and os.path.abspath(os.path.expanduser(args.config)),
     }
-    try:
+
+    def work() -> Run:
         display.begin(reader.run, fresh)
         if reader.run.verdict or reader.run.held:
-            run = follow(reader, display, seconds)
-        elif seconds is None:
-            attended = at_a_terminal(args)
-            session = api.Session(
-                **options, attended=attended, settings=settings, listeners=[display.event], on_tick=display.tick
+            return follow(reader, display, seconds)
+        if seconds is None:
+            shown: dict[str, Any] = {"listeners": [display.event], "on_tick": display.tick}
+            return _in_the_foreground(
+                folder, api.Session(**options, **shown, attended=attended, settings=settings), display
             )
-            run = _in_the_foreground(folder, session, display)
-        else:
-            detach(folder, options, args.launcher)
-            if (run := follow(reader, display, seconds)).state == "interrupted":
-                display.warn((folder / LOG).read_text(errors="replace")[-600:].strip() or "The worker was killed.")
-    except KeyboardInterrupt:
-        run = cancel(folder)
-    finally:
-        display.rest()
-    display.end(run, status := exit_status(run))
-    if run.verdict and seconds is None and at_a_terminal(args) and not (args.yes or args.quiet or run.request.scripted):
+        detach(folder, options, args.launcher)
+        if (run := follow(reader, display, seconds)).state == "interrupted":
+            display.warn((folder / LOG).read_text(errors="replace")[-600:].strip() or "The worker was killed.")
+        return run
+
+    status = finish(display, work)
+    if attended and seconds is None and not (args.yes or args.quiet):
         from rebuttal.cli.conversation import offer_chat
 
         with suppress(KeyboardInterrupt):
-            offer_chat(args, run, display)
+            offer_chat(args, load_run(folder), display)
     return status
 
 

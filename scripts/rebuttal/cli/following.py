@@ -4,9 +4,11 @@ import os
 import signal
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from rebuttal.cli.common import exit_status
 from rebuttal.cli.displays import Display
 from rebuttal.errors import RunBusy
 from rebuttal.runs import lock
@@ -39,6 +41,20 @@ def follow(reader: Reader, display: Display, seconds: float | None) -> Run:
             return reader.run
         display.tick(reader.run, load_progress(reader.folder))
         time.sleep(POLL)
+
+
+def finish(display: Display, work: Callable[[], Run], only_watching: bool = False) -> int:
+    """Shows how `work` leaves a run, and returns the exit status. A signal meanwhile cancels the run."""
+    try:
+        run = work()
+    except KeyboardInterrupt:
+        if only_watching:
+            raise
+        run = cancel(display.folder)
+    finally:
+        display.rest()
+    display.end(run, status := exit_status(run))
+    return status
 
 
 def cancel(folder: Path) -> Run:

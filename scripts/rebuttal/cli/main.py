@@ -40,7 +40,6 @@ def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int
     if argv[0] in ("-V", "--version"):
         print(f"debate (rebuttal) {__version__}")
         return 0
-    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)

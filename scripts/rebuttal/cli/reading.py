@@ -65,9 +65,8 @@ def do_list(args: Namespace) -> int:
     here, word = os.getcwd(), "".join(args.words).casefold()
     found = [
         each
-        for each in store.summaries(store.runs_root(args.runs_dir))
-        if (args.all or each["folder"] == here)
-        and (
+        for each in store.summaries(store.runs_root(args.runs_dir), None if args.all else here)
+        if (
             not word
             or word
             in " ".join([each["id"], each["topic"], each["state"], each["outcome"] or "", *each["tools"]]).casefold()

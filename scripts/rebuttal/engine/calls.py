@@ -15,12 +15,13 @@ from rebuttal.engine.clock import Clock
 from rebuttal.errors import DebateFailed
 from rebuttal.request.model import Seat
 from rebuttal.runs.progress import Progress, Speaking
-from rebuttal.text.files import write_atomic
+from rebuttal.runs.run import Run
 from rebuttal.text.prose import clip
 from rebuttal.text.redact import Redactor
 
 TIMEOUTS = {"low": 600.0, "medium": 900.0, "high": 1200.0, "max": 1800.0}
 LONGEST_WAIT = 30.0
+BULKY = 250_000  # characters of context that are not saved again with every prompt
 RAW_KEPT = 2**20  # characters of a call's log
 
 
@@ -66,13 +67,12 @@ class Stream:
 
 
 class Caller:
-    def __init__(
-        self, toolbox: Toolbox, policy: Policy, clock: Clock, folder: Path, record: Callable[..., object]
-    ) -> None:
+    def __init__(self, toolbox: Toolbox, policy: Policy, clock: Clock, run: Run, record: Callable[..., object]) -> None:
         self.toolbox = toolbox
         self.policy = policy
         self.clock = clock
-        self.side_files = folder / "calls"
+        self.side_files = Path(run.path, "calls")
+        self.bulky = [item for item in run.request.context if len(item.text) > BULKY]
         self.record = record
         self.redact = Redactor(toolbox.secrets)
         self._streams: dict[str, Stream] = {}
@@ -125,7 +125,12 @@ class Caller:
         usual = self.toolbox.tool(seat.tool).timeout or policy.usual_timeout or TIMEOUTS[call.effort]
         seconds = policy.timeout or max(usual, policy.least_timeout)
         stream = self._streams[call.key] = Stream(seat.role, stage)
-        self._keep(call.key, "prompt.md", call.prompt)
+        prompt = call.prompt
+        for item in self.bulky:
+            # str.replace would take milliseconds to prepare so long a needle.
+            if (start := prompt.find(item.text[:200])) >= 0 and prompt.startswith(item.text, start):
+                prompt = f"{prompt[:start]}[its text is in the journal]{prompt[start + len(item.text) :]}"
+        self._keep(call.key, "prompt.md", prompt)
         try:
             reply = await self.clock.within(seconds, self.toolbox.reply(seat.tool, call, stream))
         except TimeoutError:
@@ -143,4 +148,4 @@ class Caller:
     def _keep(self, key: str, ending: str, text: str) -> None:
         with suppress(OSError):  # side files are for debugging; a paid call never fails for them
             self.side_files.mkdir(0o700, exist_ok=True)
-            write_atomic(self.side_files / f"{key.replace('/', '-')}.{ending}", text)
+            (self.side_files / f"{key.replace('/', '-')}.{ending}").write_bytes(text.encode("utf-8", "replace"))

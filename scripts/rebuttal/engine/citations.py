@@ -12,6 +12,7 @@ PLACE = re.compile(
     r"|(?<![\w./@~:\\+$-])(?P<path>(?:[\w./@~+$-]|(?<=/)[(\[]{1,2}[\w.-]{1,40}[)\]]{1,2})++))"
     r":L?(?P<line>\d{1,9}+)(?:[-–]L?(?P<end>\d{1,9}+))?+(?::\d{1,4}+)?+(?![A-Za-z0-9/]|\.\d)"
 )
+WITH_A_NUMBER = re.compile(r"^(?:[^:\n]*+:)+?L?\d.*", re.MULTILINE)
 LEAD_IN = r"[*)\]]{0,3}[ ,:(—–-]{0,4}(?:(?:which )?(?:says|reads|has|states|shows|is):? )?"
 QUOTATION = re.compile(
     LEAD_IN + r'(?:"(?P<a>[^\n]{1,600}?)"(?=[.,;:!?)*]{0,3}(?:\s|$))|“(?P<b>[^”\n]{1,600})”|`(?P<c>[^`\n]{1,600})`'
@@ -46,7 +47,8 @@ class Claim:
 def read_claims(text: str) -> Iterator[Claim]:
     if not re.search(r":L?\d", text):
         return
-    for place in PLACE.finditer(without_code_blocks(text)):
+    prose = without_code_blocks(text)
+    for place in (place for line in WITH_A_NUMBER.finditer(prose) for place in PLACE.finditer(prose, *line.span())):
         path, end = place["path"] or place["spaced"], place.end()
         if len(path) > 300 or path.startswith("//") or not re.search(r"[^\W\d]", path):
             continue

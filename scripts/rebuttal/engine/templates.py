@@ -50,7 +50,8 @@ class Templates:
 
     def render(self, name: str, /, **values: Any) -> str:
         try:
-            return self.environment.get_template(f"{name}.j2").render(values).strip() + "\n"
+            text = self.environment.get_template(f"{name}.j2").render(values).lstrip()
+            return text if text.endswith("\n") else f"{text}\n"
         except Exception as error:  # an override can raise whatever an expression can
             where = " or ".join(map(str, self.overrides)) or BUILT_IN
             raise UsageError(f"The prompt {name}.j2 cannot be rendered: {error}. Correct it in {where}.") from None

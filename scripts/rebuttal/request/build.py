@@ -12,7 +12,7 @@ from rebuttal.request.model import EFFORTS, Context, Request
 from rebuttal.request.options import Options
 from rebuttal.request.seating import BRIEF_LIMIT, Seating, labelled
 from rebuttal.request.settings import Settings
-from rebuttal.request.words import Grammar
+from rebuttal.request.words import Grammar, Words
 from rebuttal.text.files import CONTEXT_LIMIT
 from rebuttal.text.prose import clip
 from rebuttal.text.redact import Redactor
@@ -34,7 +34,7 @@ ONLY_IN = {
 def understood(options: Options, settings: Settings) -> Options:
     """The options with the request's words folded in. Flags win."""
     also_words = [name for name, tool in settings.tools.items() if not tool.picked]
-    words = Grammar(settings.tools, also_words).parse(options.words)
+    words = Grammar(settings.tools, also_words).parse(options.words) if options.words else Words()
     tools = options.tools or list(words.tools)
     format = options.format or ("panel" if len(tools) > 2 else words.format) or "challenge"
     deep = DEEP_ROUNDS if words.deep and format == "challenge" else None

@@ -76,7 +76,9 @@ class Config(Section):
     debaters: Names = UNSET
     judge: str = UNSET
     rounds: Annotated[int, Field(ge=1, le=100)] = UNSET
-    effort: Literal["low", "medium", "high", "max"] = UNSET
+    effort: Annotated[Literal["low", "medium", "high", "max"], BeforeValidator(lambda value: str(value).lower())] = (
+        UNSET
+    )
     timeout: Seconds = UNSET
     prompts: str = UNSET
     retry: Retry = UNSET

@@ -76,7 +76,7 @@ def read_config(path: Path, warnings: list[str]) -> Config:
     from rebuttal.request.config_schema import validated
 
     text = read_text(path)
-    if path.suffix == ".toml":
+    if path.suffix.lower() == ".toml":
         from rebuttal.request import peer_config
 
         values = validated(peer_config.translate(text, path, warnings), path, peer_config.SPELLED)

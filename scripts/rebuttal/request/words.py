@@ -140,12 +140,16 @@ class Grammar:
         return None
 
     def _judge(self, text: str, at: int) -> tuple[int, Found] | None:
+        if "judg" not in text[at : at + 200].lower():
+            return None  # spares compiling a large pattern
         judge = _match(rf"(?:with |let )?{self.seat}{JUDGES}|(?:judged by|judge(?: is|:)?) {self.seat}", text, at)
         return (judge.end(), {"judge": self._specs(judge[0])[0]}) if judge else None
 
     def _seats(self, text: str, at: int, words: Words, invited: bool) -> tuple[int, Found, bool] | None:
         seat, pro, con = self.seat, r"(?:for|proposes|proposing|in favou?r)", r"(?:against|challenges|challenging)"
-        for first, second, step in ((pro, con, 1), (con, pro, -1)):
+        for first, second, step in (
+            ((pro, con, 1), (con, pro, -1)) if re.search(con, text[at : at + 200].lower()) else ()
+        ):
             if sides := _match(rf"{seat} (?:argues? )?{first}[,;]? (?:and )?{seat} (?:argues? )?{second}", text, at):
                 return sides.end(), {"tools": self._specs(sides[0])[::step]}, True
         listed = _match(rf"{seat}(?:{JOIN}{seat}{END}(?!{JUDGES}{END}))*", text, at)

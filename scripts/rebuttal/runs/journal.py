@@ -51,7 +51,8 @@ class Journal:
                 file.truncate(self.size)  # repairs a torn last line
                 file.write(line)
                 file.flush()
-                os.fsync(file.fileno())
+                if kind != "call":  # a power cut that loses this one loses only a count
+                    os.fsync(file.fileno())
         except OSError as error:
             with suppress(OSError):
                 os.truncate(self.path, self.size)

@@ -95,16 +95,16 @@ def _latest(root: Path) -> Path:
     for name in _ids(root):
         if found and name[:STAMP] != found[0]["id"][:STAMP]:
             break
-        if (summary := _summary(root, name)) and summary["folder"] == here:
+        if summary := _summary(root, name, here):
             found.append(summary)
     if not found:
         raise NoRuns('No runs found for this folder. "debate list --all" shows those of other folders.')
     return root / str(max(found, key=lambda summary: summary["created"])["id"])
 
 
-def summaries(root: Path) -> list[Json]:
-    """Every run that opens, newest first."""
-    found = filter(None, (_summary(root, name) for name in _ids(root)))
+def summaries(root: Path, started_in: str | None = None) -> list[Json]:
+    """Every run that opens, or those of one folder, newest first."""
+    found = filter(None, (_summary(root, name, started_in) for name in _ids(root)))
     return sorted(found, key=lambda summary: summary["created"], reverse=True)
 
 
@@ -129,15 +129,18 @@ def save_summary(run: Run) -> None:
     write_atomic(Path(run.path, SUMMARY), json.dumps(summarize(run) | {"size": size}))
 
 
-def _summary(root: Path, name: str) -> Json | None:
+def _summary(root: Path, name: str, started_in: str | None) -> Json | None:
     folder = f"{root}/{name}"  # plain strings and descriptors: this runs once for every saved run
     summary: Json
     try:
         descriptor = os.open(f"{folder}/{SUMMARY}", os.O_RDONLY)
         try:
-            summary = json.loads(os.read(descriptor, 65536).decode())
+            text = os.read(descriptor, 16_000).decode()
         finally:
             os.close(descriptor)
+        if started_in and text.endswith("}") and f'"folder": {json.dumps(started_in)},' not in text:
+            return None
+        summary = json.loads(text)
         current = summary.pop("size") == os.stat(f"{folder}/{JOURNAL}").st_size
     except (OSError, ValueError, KeyError):
         current = False
@@ -146,6 +149,8 @@ def _summary(root: Path, name: str) -> Json | None:
             summary = summarize(load_run(Path(folder)))
         except UsageError:
             return None
+    if started_in not in (None, summary["folder"]):
+        return None
     summary["id"] = name
     summary["state"] = summary["state"] or ("running" if lock.is_held(Path(folder, LOCK)) else "interrupted")
     return summary

@@ -1,7 +1,7 @@
 """Tells a speaker's own prose from code and quotations. Each mask keeps every character's position."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def _hide(text: str) -> str:
     return "\n".join(HIDDEN * len(line) for line in text.split("\n"))
 
 
+@lru_cache(maxsize=4)  # markers, citations and the transcript each ask about the same reply
 def without_code_blocks(text: str) -> str:
     if not MAY_HOLD_A_BLOCK.search(text):
         return text

@@ -39,11 +39,14 @@ ESCAPES = re.compile(
     r"\x1b\[[0-?]*+[ -/]*+[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\x1b[ -/]*+[0-~]?"
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 )
+CONTROLS = [chr(code) for code in (*range(9), *range(11, 32), 127)]
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def plain(text: str) -> str:
     """Text without terminal escapes, control characters or halves of surrogate pairs."""
+    if text.isascii() and not any(map(text.__contains__, CONTROLS)):
+        return text  # far quicker than the patterns, on a large context
     return SURROGATE.sub("\ufffd", ESCAPES.sub("", text))
 
 

@@ -14,7 +14,7 @@ class GeminiParser(EventParser):
 
     def encode(self, prompt: str) -> bytes:
         # gemini reads "@word" as a file to attach.
-        return re.sub(r"(?<!\\)@", r"\\@", prompt).encode()
+        return re.sub(r"@(?<!\\@)", r"\\@", prompt).encode()
 
     @property
     def text(self) -> str:

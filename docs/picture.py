@@ -1,0 +1,24 @@
+"""Redraws the README's picture from a run of the demo: PYTHONPATH=scripts python docs/picture.py"""
+
+import io
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+
+from rebuttal.runs.folder import load_run
+from rebuttal.views import live
+from rebuttal.views.state import turn_title
+
+with tempfile.TemporaryDirectory() as runs:
+    subprocess.run([sys.executable, "-m", "rebuttal", "demo", "--runs-dir", runs], check=True, capture_output=True)
+    run = load_run(next(Path(runs).glob("*/")))
+console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
+turn = run.turns["r1/challenger"]
+console.print(live.said(run, turn.role, turn_title(run, turn), turn.text), live.checked(run, run.batches[turn.key]), "")
+console.print(live.verdict_panel(run, run.verdict))
+picture = console.export_svg(title="debate demo (scripted speakers; an excerpt)")
+Path(__file__).with_name("demo.svg").write_text(re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL))
