@@ -9,6 +9,7 @@ import pytest
 from rig.clone import commit_a_copy
 from rig.real import verdict_or
 from rig.standin import StandIn
+from rig.world import LAUNCHER
 
 REQUEST = "codex vs gemini about caching"
 UV = [sys.executable, "-m", "uv"]
@@ -70,3 +71,8 @@ def test_it_installs_and_runs_outside_the_checkout(world, clone, source):
     assert "<style>" in (world.project / "demo.html").read_text()
     assert 'pip install ".[api]"' in run(debate, "anthropic:m vs codex about x", exit=2, **options)
     assert list((world.folder / "venv").rglob("rebuttal/py.typed"))
+
+
+def test_native_windows_is_refused(world):
+    pretend = f"import os, runpy, pkgutil; os.name = 'nt'; runpy.run_path({LAUNCHER[1]!r}, run_name='__main__')"
+    assert "WSL" in run(sys.executable, "-c", pretend, exit=2, env=world.env)

@@ -11,7 +11,7 @@ HELP = """\
 debate codex vs gemini about caching          two tools argue, a third judges
 debate "Postgres or SQLite?" --context diff   with your uncommitted changes
 debate review plan.md                         critics stress-test a plan
-debate demo                                   a scripted debate; needs no account
+debate demo                                   scripted; needs no account
 
 Also in words: "claude and codex discuss X", "... until they agree on X",
 three to six tools for a panel, "3 rounds", "quick", "thoroughly".

@@ -10,10 +10,7 @@ if TYPE_CHECKING:
 HIDDEN = "\0"
 MAY_HOLD_A_BLOCK = re.compile(r"```|~~~|\t|    ")
 BLOCK_QUOTE = re.compile(r"^(?:[ \t]|[-*+] |\d{1,9}[.)] )*+>.*", re.MULTILINE)
-NEW_BLOCK = r"\n|[-*+#]++ |\d{1,9}[.)] "
-PARAGRAPH = re.compile(rf"(?:[^\n]++|\n(?![ \t]*+(?:{NEW_BLOCK})))++")
-# A stray backtick has no way to tell that it opens nothing, so it must not reach past a line that starts a marker.
-CODE_SPAN_REACH = re.compile(rf"(?:[^\n]++|\n(?![ \t]*+(?:{NEW_BLOCK}|\[[A-Z]++ O\d|\[OBJECTION)))++")
+PARAGRAPH = re.compile(r"(?:[^\n]++|\n(?![ \t]*+(?:\n|[-*+#]++ |\d{1,9}[.)] )))++")
 TICKS = re.compile(r"(?<!\\)`++")
 QUOTATIONS = [
     re.compile(r'(?<![^\s(\[:*_—-])"(?=\S)[^"]*+(?<=\S)"'),
@@ -46,7 +43,9 @@ def without_code_blocks(text: str) -> str:
 
 
 def without_code(text: str) -> str:
-    return CODE_SPAN_REACH.sub(lambda paragraph: _without_code_spans(paragraph[0]), without_code_blocks(text))
+    # Line by line, so that a stray backtick hides neither a later marker nor a later tag.
+    lines = without_code_blocks(text).split("\n")
+    return "\n".join(_without_code_spans(line) if "`" in line else line for line in lines)
 
 
 def own_prose(text: str) -> str:
@@ -61,8 +60,8 @@ def _without_quotations(paragraph: str) -> str:
     return paragraph
 
 
-def _without_code_spans(paragraph: str) -> str:
-    runs = [run.span() for run in TICKS.finditer(paragraph)]
+def _without_code_spans(line: str) -> str:
+    runs = [run.span() for run in TICKS.finditer(line)]
     closer: dict[int, int] = {}  # a run of backticks -> the next run of the same length
     latest: dict[int, int] = {}
     for index, (start, end) in enumerate(runs):
@@ -73,9 +72,9 @@ def _without_code_spans(paragraph: str) -> str:
     for index, (start, _) in enumerate(runs):
         if start >= done and index in closer:
             end = runs[closer[index]][1]
-            pieces += [paragraph[done:start], _hide(paragraph[start:end])]
+            pieces += [line[done:start], _hide(line[start:end])]
             done = end
-    return "".join([*pieces, paragraph[done:]])
+    return "".join([*pieces, line[done:]])
 
 
 def ends_inside_code(text: str) -> str:

@@ -133,4 +133,4 @@ def transcript(run: Run) -> str:
     blocks += map(_question, waiting)
     if run.chat:
         blocks += ["## Chat", *(_exchange(run, exchange) for exchange in run.chat)]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, "---", spent(run)]) + "\n"
