@@ -17,7 +17,8 @@ MADR = ["Context and Problem Statement", "Considered Options", "Decision Outcome
 
 
 def awkward_run(world):
-    reply = f"{AWKWARD}\n[OBJECTION high: a | {AWKWARD}]\n[DEFEND O1]\n\n# `\n<img src=y> `\n\n[a]: http://127.0.0.1:1/\n\n```\nnever closed"
+    reply = f"{AWKWARD}\n[OBJECTION high: a | {AWKWARD}]\n[DEFEND O1]\n\n"
+    reply += "# `\n<img src=y> `\n\n[a]: http://127.0.0.1:1/\n\n```\nnever closed"
     world.script({"turn": "r*", "say": reply}, {"judge": {"recommendation": AWKWARD, "agreements": [AWKWARD]}})
     return world.debate(f"codex vs claude about {AWKWARD}")
 
