@@ -17,7 +17,7 @@ from rebuttal.agents.environment import child_environment, facts_for
 from rebuttal.agents.protocol import Call, Failure
 from rebuttal.agents.tools import Tool
 from rebuttal.errors import UsageError
-from rebuttal.text.compiled import Compiled
+from rebuttal.text.caches import Compiled
 
 LONGEST_ARGUMENT = 128 * 1024 - 1  # Linux's limit on one argument
 REPEATABLE = ("--disable", "--deny-tool", "--disallowedTools")

@@ -9,9 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from rebuttal.errors import UsageError
+from rebuttal.text.caches import parsed_yaml
 
 API_TRANSPORTS = ("anthropic", "openai")
 FAMILIES = {
@@ -77,8 +76,7 @@ class Tool:
 
 @cache
 def built_in() -> dict[str, Tool]:
-    text = Path(__file__).with_name("tools.yaml").read_text(encoding="utf-8")
-    table = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    table = parsed_yaml(Path(__file__).with_name("tools.yaml"))
     return {name: Tool(name, **({"command": [name]} | entry)) for name, entry in table.items()}
 
 

@@ -9,7 +9,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rebuttal import __version__
 from rebuttal.errors import UsageError, did_you_mean
-from rebuttal.text.compiled import Compiled
+from rebuttal.text.caches import Compiled
 from rebuttal.text.files import is_secret, read_text
 
 PACKAGE = Path(__file__).resolve().parents[1]
