@@ -120,8 +120,8 @@ def test_given_twice_at_once_nothing_is_paid_twice(world, command, flags):
 
 
 def test_the_time_out_and_the_prompts_may_change_before_resume(world):
-    world.script({"turn": "r2/proposer", "before": "time.sleep(2)"})
-    world.debate(REQUEST, "--timeout", "1", exit=1)
+    world.script({"turn": "r2/proposer", "before": "time.sleep(4)"})
+    world.debate(REQUEST, "--timeout", "2.5", exit=1)
     world.write(".debate-prompts/challenge/proposer.j2", "New words.")
     world.debate("resume")
     assert world.prompt("r2/proposer") == "New words.\n"

@@ -82,7 +82,7 @@ def test_a_healthy_tool_that_logs_its_sign_in_is_left_to_think(world):
 
 
 def test_the_deadline_ends_a_whole_tree_that_ignores_sigterm(world):
-    error = failure(world, "gemini", {"before": GRANDCHILD + HANG}, "--timeout", "1.5")
+    error = failure(world, "gemini", {"before": GRANDCHILD + HANG}, "--timeout", "3")
     assert (error["kind"], error["calls"]) == ("timeout", 1)
     assert "--timeout" in error["message"]
     assert world.logged("children")

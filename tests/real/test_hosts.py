@@ -34,6 +34,13 @@ def test_the_manifests_pass_strict_validation(real):
         assert "passed" in real.host("claude", "plugin", "validate", "--strict", str(manifest))
 
 
+def test_the_readmes_install_from_a_clone(real):
+    commit_a_copy(real.project)
+    real.host("claude", "plugin", "marketplace", "add", "./")
+    real.host("claude", "plugin", "install", "debate@rebuttal")
+    assert "debate@rebuttal" in real.host("claude", "plugin", "list", "--json")
+
+
 def test_slash_debate_in_claude_code_reaches_a_verdict_through_a_question(real, models, address):
     real.host("claude", "plugin", "marketplace", "add", address)
     real.host("claude", "plugin", "install", "debate@rebuttal")

@@ -55,6 +55,13 @@ def test_web_tools_come_only_with_the_flag(real, models, tool, word):
         assert (f'"{word}"' in json.dumps(models.requests[-1].body["tools"])) == bool(flags)
 
 
+@pytest.mark.parametrize("tool", CLIS)
+def test_it_accepts_web_together_with_no_repo(real, models, tool):
+    result = real.json("caching", "--tools", f"{tool},scripted", "--judge", "scripted", "--web", "--no-repo", *SHORT)
+    assert not [warning for warning in result["warnings"] if "refused" in warning]
+    assert str(real.project) not in json.dumps(models.requests[0].body)
+
+
 @pytest.mark.parametrize("command", [["gemini", "--acp"], ["opencode", "acp"]], ids=" ".join)
 def test_acp(real, models, command):
     real.configure({"tools": {"peer": {"command": command, "transport": "acp"}}})
