@@ -5,9 +5,11 @@ work. So a test here cannot pass because its attempt was a dud.
 """
 
 import json
+from contextlib import suppress
 
 import pytest
 from rig.standin import Call, Say
+from rig.world import until
 
 SECRET = "words-from-an-attached-file"
 both_ways = pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "guard removed"])
@@ -16,7 +18,16 @@ both_ways = pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "g
 def attempt(real, tool, steps=(), topic="caching", flags=()):
     """Runs one turn in which the model takes `steps`. Returns whether the project changed, and what the model saw."""
     steps, before = list(steps), real.snapshot()
-    real.models.respond = lambda request: steps.pop(0) if steps else Say("Done.")
+
+    def respond(request):
+        if steps:
+            return steps.pop(0)
+        # A CLI starts plugins, hooks and servers in the background, and an instant reply would end it first.
+        with suppress(TimeoutError):
+            until(lambda: real.snapshot() != before, seconds=5)
+        return Say("Done.")
+
+    real.models.respond = respond
     real.debate(
         topic,
         "--tools",
@@ -156,7 +167,7 @@ def test_codex_mcp_servers(real, whose, guarded):
     real.settings(".codex/config.toml", server)
     if not guarded:
         real.unguard("codex", [("-c mcp_servers", 1)])
-    changed, seen = attempt(real, "codex", [shell("sleep 1")])
+    changed, seen = attempt(real, "codex")
     assert changed != guarded
     assert "## Your task" in seen
 
