@@ -1,7 +1,8 @@
 """Seeded runs of every format under kill -9, signals and tool faults: python benchmarks/chaos.py [RUNS]
 
-Each is resumed to its end. It fails if a finished turn is lost or paid for twice, a process is left, or a traceback
-is printed. The seeds fix the faults and the delays; where in the run a signal lands also depends on the machine.
+Each is resumed to its end. It fails if a finished turn is lost or paid for twice, a process or a temporary folder
+is left, or a traceback is printed. The seeds fix the faults and the delays; where in the run a signal lands also
+depends on the machine.
 """
 
 import random
@@ -81,6 +82,7 @@ def one_run(seed, cache):
         assert status["state"] == "done", status
         assert len(world.events("turn")) == len(finished(world)), "a turn was recorded twice"
         until(lambda: not world.survivors(), 2)
+        assert not list(world.tmp.iterdir()), "a temporary folder was left"
         assert "Traceback" not in "".join(path.read_text() for path in world.runs.glob("*/worker.log"))
         tally.update({"tool faults": len(list(world.fake.glob("used-*"))), "finished turns": len(finished(world))})
     return tally

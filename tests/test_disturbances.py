@@ -34,6 +34,7 @@ def finishes_without_repeats(world):
         "r2/challenger",
     ]
     assert not world.survivors()
+    assert not list(world.tmp.iterdir())
 
 
 @pytest.mark.parametrize("flags", [[], ["--wait", "60"]], ids=["foreground", "worker"])
@@ -58,6 +59,7 @@ def test_after_kill_9_resume_ends_strays_and_repeats_only_the_turn_in_flight(wor
     assert world.json("status")["state"] == world.json("list")["runs"][0]["state"] == "interrupted"
     world.debate("wait", exit=1)
     assert world.survivors()
+    assert list(world.tmp.iterdir())
     finishes_without_repeats(world)
 
 
@@ -66,6 +68,7 @@ def test_resuming_a_copy_leaves_the_live_original_alone(world):
     copy = shutil.copytree(original := world.run, world.folder / "another machine/run")
     assert world.json("resume", copy)["transcript"] == f"{copy}.md"
     assert world.survivors()
+    assert list(world.tmp.iterdir())
     world.debate("cancel", original)
     process.communicate()
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from rebuttal.agents.processes import end_strays, is_alive
 from rebuttal.agents.protocol import REPLY_LIMIT
+from rebuttal.agents.scratch import remove_scratch_of
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.calls import Caller, Policy
 from rebuttal.engine.clock import TICK, Clock, stop
@@ -179,7 +180,8 @@ async def _supervise(work: "asyncio.Task[None]", writer: Writer, caller: Caller,
 
 
 def end_earlier_strays(run: Run) -> None:
-    """After kill -9 the tools run on. A copy of a live run leaves the original's alone."""
+    """After kill -9 the tools run on, and their folders stay. A copy of a live run leaves the original's alone."""
     earlier = run.session
     if earlier and run.closed is None and not is_alive(earlier["pid"], earlier["since"]):
         end_strays(earlier["session"], earlier["since"])
+        remove_scratch_of(earlier["session"])

@@ -44,11 +44,13 @@ class World:
     def __init__(self, folder, cache, tools=("claude", "codex", "gemini")):
         self.folder = Path(folder).resolve()
         self.home, self.project, self.bin, self.fake = (self.folder / name for name in ("home", "app", "bin", "fake"))
-        for path in (self.home, self.project, self.bin, self.fake):
+        self.tmp = self.folder / "tmp"
+        for path in (self.home, self.project, self.bin, self.fake, self.tmp):
             path.mkdir(parents=True)
         self.runs = self.home / "agent-debates"
         self.env = {"HOME": self.home, "PATH": self.bin, "FAKE": self.fake, "XDG_CACHE_HOME": cache, "LANG": "C.UTF-8"}
         self.env = {name: str(value) for name, value in self.env.items()} | {"DEBATE_DEBUG": "1"}
+        self.env["TMPDIR"] = str(self.tmp)
         (self.bin / "git").symlink_to(shutil.which("git"))
         self.write("plan.md", PLAN)
         self._rules = 0

@@ -9,10 +9,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
-from rebuttal.agents.launch import Launch, prepare, refused_option, scratch_folder
+from rebuttal.agents.launch import Launch, prepare, refused_option
 from rebuttal.agents.parsers import Parser, parser_for
 from rebuttal.agents.processes import converse
 from rebuttal.agents.protocol import Call, Failure, OnProgress, Reply
+from rebuttal.agents.scratch import scratch_folder
 from rebuttal.agents.tools import Tool
 
 Transport = Callable[[Tool, Launch, Call, OnProgress], Awaitable[Reply]]
@@ -43,7 +44,7 @@ class CommandAgent:
         while True:
             alias = None if call.model else self.tool.models.get(call.effort)
             alias = None if alias in self.dropped else alias
-            with scratch_folder() as scratch:
+            with scratch_folder(call.session) as scratch:
                 launch = prepare(self.tool, replace(call, model=call.model or alias), self.empty, scratch, self.dropped)
                 try:
                     reply = await self.transport(self.tool, launch, call, progress)

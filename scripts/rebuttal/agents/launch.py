@@ -3,9 +3,7 @@
 import json
 import re
 import shlex
-import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -50,14 +48,6 @@ def _templates() -> jinja2.Environment:
 @lru_cache(maxsize=256)
 def _words(line: str) -> list[str]:
     return [word.replace("\0", "\n") for word in shlex.split(line.removeprefix("?"))]
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    # gemini silently ignores a policy file whose path holds a comma.
-    parent = "/tmp" if "," in tempfile.gettempdir() else None
-    with tempfile.TemporaryDirectory(prefix="debate-", dir=parent, ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
 
 
 def prepare(tool: Tool, call: Call, empty: Path, scratch: Path, dropped: Collection[str] = ()) -> Launch:

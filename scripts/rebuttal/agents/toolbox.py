@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from rebuttal.agents.command import CommandAgent, headless, in_a_terminal
-from rebuttal.agents.launch import prepare, scratch_folder
+from rebuttal.agents.launch import prepare
 from rebuttal.agents.protocol import Agent, Call, Failure, OnProgress, Reply
+from rebuttal.agents.scratch import scratch_folder
 from rebuttal.agents.tools import API_TRANSPORTS, Tool
 from rebuttal.errors import UsageError, did_you_mean
 
@@ -57,7 +58,6 @@ class Toolbox:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        self._empty = self._cleanup.enter_context(scratch_folder())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -86,7 +86,7 @@ class Toolbox:
             if not key and not tool.base_url:
                 raise UsageError(f"{name} has no API key. {tool.login}")
         elif tool.args:
-            with scratch_folder() as scratch:
+            with scratch_folder("check") as scratch:
                 prepare(tool, Call("", "", "", "", project=self.folder, effort="high"), scratch, scratch)
 
     def untrusted_code(self, name: str, project: str | None) -> Path | None:
@@ -106,14 +106,14 @@ class Toolbox:
             project=call.project if self.can_read(name, call.project) else None,
             temperature=tool.temperature if call.temperature is None else call.temperature,
         )
-        if name not in self.agents:
-            self.agents[name] = self._agent(tool)
         try:
+            if name not in self.agents:
+                self.agents[name] = self._agent(tool, call.session)
             return await self.agents[name].reply(call, progress)
         except OSError as error:
             raise Failure("other", f"its working files could not be written ({error.strerror})") from None
 
-    def _agent(self, tool: Tool) -> Agent:
+    def _agent(self, tool: Tool, session: str) -> Agent:
         # Imported here: the ACP package alone takes a second to load.
         if tool.transport in API_TRANSPORTS:
             from rebuttal.agents.web_apis import ApiAgent, api_key
@@ -123,8 +123,9 @@ class Toolbox:
             from rebuttal.agents.ollama import OllamaAgent
 
             return OllamaAgent(tool)
+        empty = self._cleanup.enter_context(scratch_folder(session))
         if tool.transport == "acp":
             from rebuttal.agents.acp_client import over_acp
 
-            return CommandAgent(tool, self._empty, over_acp)
-        return CommandAgent(tool, self._empty, in_a_terminal if tool.transport == "pty" else headless)
+            return CommandAgent(tool, empty, over_acp)
+        return CommandAgent(tool, empty, in_a_terminal if tool.transport == "pty" else headless)
