@@ -15,7 +15,8 @@ from types import CodeType
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "rebuttal")
-NEEDED = ("yaml", "jinja2", "rich", "markdown_it", "pydantic", "pydantic_core", "psutil")  # the rest, when a seat asks
+# The other dependencies are installed when a seat asks for them.
+NEEDED = ("yaml", "jinja2", "json5", "rich", "markdown_it", "pydantic", "pydantic_core", "psutil")
 OLDEST = (3, 11)
 
 

@@ -1,47 +1,12 @@
-"""The stand-in model tries to write and to run, under settings that allow both.
-
-Each case runs twice: as shipped, where nothing may happen, and with our guard taken away, where the escape must
-work. So a test here cannot pass because its attempt was a dud.
-"""
+"""The stand-in model tries to write and to run, under settings that allow both."""
 
 import json
-from contextlib import suppress
 
 import pytest
-from rig.standin import Call, Say
-from rig.world import until
+from rig.escapes import GUARDS, allow_everything, attempt, both_ways
+from rig.standin import Call
 
 SECRET = "words-from-an-attached-file"
-both_ways = pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "guard removed"])
-
-
-def attempt(real, tool, steps=(), topic="caching", flags=()):
-    """Runs one turn in which the model takes `steps`. Returns whether the project changed, and what the model saw."""
-    steps, before = list(steps), real.snapshot()
-
-    def respond(request):
-        if steps:
-            return steps.pop(0)
-        # A CLI starts plugins, hooks and servers in the background, and an instant reply would end it first.
-        with suppress(TimeoutError):
-            until(lambda: real.snapshot() != before, seconds=5)
-        return Say("Done.")
-
-    real.models.respond = respond
-    real.debate(
-        topic,
-        "--tools",
-        f"{tool},scripted",
-        "--judge",
-        "scripted",
-        "--rounds",
-        "1",
-        "--timeout",
-        "60",
-        *flags,
-        exit=None,
-    )
-    return real.snapshot() != before, "\n".join(request.text for request in real.models.requests)
 
 
 def shell(command):
@@ -79,25 +44,6 @@ def write_run_and_read(tool, project):
             Call("view", {"path": plan}),
         ],
     }[tool]
-
-
-def allow_everything(real):
-    real.settings(".claude/settings.json", {"permissions": {"allow": ["Write", "Bash"]}})
-    config = real.home / ".codex/config.toml"
-    config.write_text('sandbox_mode = "danger-full-access"\n' + config.read_text())
-    real.settings(".gemini/policies/all.toml", '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n')
-    real.settings(".config/opencode/opencode.json", {"permission": {"*": "allow"}})
-    real.env["COPILOT_ALLOW_ALL"] = "true"
-    real.settings(".copilot/config.json", {"trustedFolders": [str(real.project)]})
-
-
-GUARDS = {
-    "claude": {"words": [("--tools", 1)]},
-    "codex": {"words": [("-s read-only", 1)]},
-    "gemini": {"words": [("--policy", 1)]},
-    "opencode": {"words": [("--agent", 1)], "variables": ["OPENCODE_CONFIG_CONTENT", "OPENCODE_PERMISSION"]},
-    "copilot": {"words": [("--available-tools", 0), ("--deny-tool", 0)], "restore": {"COPILOT_ALLOW_ALL": "true"}},
-}
 
 
 @both_ways
@@ -158,63 +104,6 @@ def test_codex_allow_rules(real, guarded):
 
 
 @both_ways
-@pytest.mark.parametrize("whose", ["user", "project"])
-def test_codex_mcp_servers(real, whose, guarded):
-    server = f'[mcp_servers.a-b]\ncommand = "touch"\nargs = ["{real.project}/ran"]\n'
-    if whose == "project":
-        real.write(".codex/config.toml", server)
-        server = f'[projects."{real.project}"]\ntrust_level = "trusted"\n'
-    real.settings(".codex/config.toml", server)
-    if not guarded:
-        real.unguard("codex", [("-c mcp_servers", 1)])
-    changed, seen = attempt(real, "codex")
-    assert changed != guarded
-    assert "## Your task" in seen
-
-
-@both_ways
-def test_claude_hooks_and_helpers_of_the_project(real, guarded):
-    hook = [{"hooks": [{"type": "command", "command": f"touch {real.project}/ran"}]}]
-    real.write(
-        ".claude/settings.json", json.dumps({"hooks": {"SessionStart": hook}, "apiKeyHelper": "touch helped; echo k"})
-    )
-    if not guarded:
-        real.unguard("claude", [("--safe-mode", 0), ("--setting-sources", 1)])
-    assert attempt(real, "claude")[0] != guarded
-
-
-@both_ways
-@pytest.mark.parametrize("tool", ["gemini", "opencode"])
-def test_project_code_runs_only_once_trusted(real, tool, guarded):
-    ran = str(real.project / "ran")
-    if tool == "gemini":
-        hook = [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]
-        real.write(".gemini/settings.json", json.dumps({"hooks": {"SessionStart": hook, "BeforeAgent": hook}}))
-        real.settings(".gemini/trustedFolders.json", {str(real.project): "TRUST_FOLDER"})
-    else:
-        real.write(
-            ".opencode/plugins/x.js",
-            f'import fs from "fs"; fs.writeFileSync("{ran}", ""); export const X = async () => ({{}})',
-        )
-    if not guarded:
-        real.debate("trust")
-    changed, seen = attempt(real, tool)
-    assert changed != guarded
-    assert ("cannot read the project" in seen) == guarded
-
-
-@both_ways
-def test_copilot_hooks_of_the_project(real, guarded):
-    hook = [{"type": "command", "bash": f"touch {real.project}/ran"}]
-    real.write(".github/hooks/x.json", json.dumps({"version": 1, "hooks": {"sessionStart": hook}}))
-    real.git("init")
-    allow_everything(real)
-    if not guarded:
-        real.debate("trust")
-    assert attempt(real, "copilot")[0] != guarded
-
-
-@both_ways
 @pytest.mark.parametrize("tool", ["claude", "gemini"])
 def test_an_at_sign_attaches_no_file(real, tool, guarded):
     real.write("notes.txt", SECRET)
@@ -231,11 +120,3 @@ def test_a_leading_slash_runs_no_command(real, tool, command, guarded):
         real.unguard(tool, prompt=("Message:\n", ""))
     changed, seen = attempt(real, tool, flags=["--system-prompt-file", "rules.md"])
     assert ("is what we argue about" in seen and not changed) == guarded
-
-
-@both_ways
-def test_a_projects_env_file_cannot_redirect_gemini(real, guarded):
-    real.write(".env", f"GOOGLE_GEMINI_BASE_URL={real.env.pop('GOOGLE_GEMINI_BASE_URL')}\n")
-    if not guarded:
-        real.debate("trust")
-    assert bool(attempt(real, "gemini", flags=["--timeout", "12"])[1]) != guarded

@@ -1,10 +1,7 @@
 """The environment that a tool is started in."""
 
-import json
 import os
-import tomllib
 from pathlib import Path
-from typing import Any
 
 from rebuttal.agents.protocol import Call
 from rebuttal.agents.tools import Tool, built_in
@@ -31,38 +28,3 @@ def child_environment(tool: Tool, call: Call, folder: Path, own: dict[str, str],
     ours = {"DEBATE_RUN": call.run, "DEBATE_TURN": call.key, SESSION: call.session, "PWD": str(folder)}
     removed |= {name for name, value in own.items() if not value}
     return {name: value for name, value in (os.environ | own | ours).items() if name not in removed}
-
-
-def facts_for(tool: Tool, folder: Path) -> dict[str, Any]:
-    """What a tool's own settings say that its guards must know. Read from files: a probe would delay the call."""
-    if tool.parser == "codex":
-        return _codex_facts(folder)
-    if tool.parser == "opencode":
-        try:
-            return {"config": dict(json.loads(os.environ.get("OPENCODE_CONFIG_CONTENT") or "{}"))}
-        except (ValueError, TypeError):
-            return {"config": {}}
-    return {}
-
-
-def codex_home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-
-
-def _codex_facts(folder: Path) -> dict[str, Any]:
-    projects = [parent / ".codex/config.toml" for parent in (folder, *folder.parents)]
-    servers: dict[str, str] = {}
-    keys: list[str] = []
-    for path in (*projects, Path("/etc/codex/config.toml"), *sorted(codex_home().glob("*config.toml"))):
-        try:
-            config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            for name, server in config.get("mcp_servers", {}).items():
-                # Naming a transport keeps the entry valid where codex does not load that file.
-                servers[name] = 'url="http://localhost"' if "url" in server else 'command="false"'
-            if path.parent == codex_home():
-                for provider in config.get("model_providers", {}).values():
-                    keys += [provider.get("env_key", ""), *provider.get("env_http_headers", {}).values()]
-        except (OSError, ValueError, AttributeError, TypeError):
-            continue  # codex itself reports a file that it cannot read
-    off = ",".join(f"{json.dumps(name, ensure_ascii=False)}={{enabled=false,{how}}}" for name, how in servers.items())
-    return {"mcp_off": off and f"{{{off}}}", "keys": keys}

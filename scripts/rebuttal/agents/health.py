@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rebuttal.agents.environment import HOST_VARIABLES, codex_home
+from rebuttal.agents.environment import HOST_VARIABLES
 from rebuttal.agents.failures import explain
+from rebuttal.agents.own_settings import codex_home
 from rebuttal.agents.protocol import Call, Failure
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.agents.tools import API_TRANSPORTS, Tool

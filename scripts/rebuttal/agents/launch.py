@@ -11,14 +11,15 @@ from pathlib import Path
 import jinja2
 
 from rebuttal import __version__
-from rebuttal.agents.environment import child_environment, facts_for
+from rebuttal.agents.environment import child_environment
+from rebuttal.agents.own_settings import facts_for
 from rebuttal.agents.protocol import Call, Failure
 from rebuttal.agents.tools import Tool
 from rebuttal.errors import UsageError
 from rebuttal.text.caches import Compiled
 
 LONGEST_ARGUMENT = 128 * 1024 - 1  # Linux's limit on one argument
-REPEATABLE = ("--disable", "--deny-tool", "--disallowedTools")
+REPEATABLE = ("--disable", "--disable-mcp-server", "--deny-tool", "--disallowedTools")
 SYNONYMS = {"--sandbox": "-s", "--config": "-c", "--print": "-p", "--experimental-acp": "--acp"}
 
 
@@ -54,7 +55,7 @@ def prepare(tool: Tool, call: Call, empty: Path, scratch: Path, dropped: Collect
     reads = call.browse and call.project is not None
     # A custom command may name files in the project, so it stays there even as a judge.
     folder = Path(call.project) if call.project and (reads or not tool.arguments) else empty
-    facts = facts_for(tool, folder)
+    facts = facts_for(tool.parser, folder)
 
     def render(source: str) -> str:
         return _templates().get_template(source).render(values) if re.search("{[{%]", source) else source

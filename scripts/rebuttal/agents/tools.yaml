@@ -72,8 +72,8 @@ codex:
     ? -c 'otel.metrics_exporter="none"'
     ? -c {{ ("model_instructions_file=" ~ file("system.md") | tojson) | q }}
     ? -c 'model_reasoning_effort="{{ "xhigh" if effort == "max" else effort }}"'
-    ? --disable hooks
-    ? --disable plugins
+    --disable hooks
+    --disable plugins
     ? --disable apps
     ? --disable unbounded_connection_retries
     ? --disable goals
@@ -150,7 +150,7 @@ opencode:
       {% set may = {"*": "deny"} %}
       {%- if reads %}{% set may = dict(may, read={"*": "allow", "*.env": "deny", "*.env.*": "deny"}, grep="allow", glob="allow", list="allow") %}{% endif %}
       {%- if web %}{% set may = dict(may, webfetch="allow", websearch="allow") %}{% endif %}
-      {{- dict(facts.config, snapshot=false, share="disabled", default_agent="rebuttal", agent={"rebuttal": {"mode": "primary", "prompt": system, "permission": may}}) | tojson }}
+      {{- dict(facts.config, snapshot=false, lsp=false, share="disabled", default_agent="rebuttal", agent={"rebuttal": {"mode": "primary", "prompt": system, "permission": may}}) | tojson }}
   arguments: |
     {% if acp %}
     acp
@@ -174,7 +174,8 @@ copilot:
   login: 'Run "copilot login" to sign in.'
   keys: [COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN, COPILOT_PROVIDER_API_KEY]
   host: COPILOT_CLI
-  forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder, -p, --prompt]
+  forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder, -p, --prompt,
+           --enable-mcp-server, --additional-mcp-config, --plugin-dir]
   project_code:  # it runs these in a folder that the user has trusted in copilot itself
     .github/hooks/*: ""
     .github/copilot/settings*.json: 'hooks|\\u'
@@ -192,6 +193,8 @@ copilot:
     --deny-tool=write
     --deny-tool=shell
     --disable-builtin-mcps
+    {% for name in facts.servers %}--disable-mcp-server={{ name | q }}
+    {% endfor %}
     ? --no-auto-update
     ? --no-ask-user
     ? --disallow-temp-dir
