@@ -128,7 +128,7 @@ def main():
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
         subprocess.run([venv / "bin/pip", "install", "--quiet", PEER], check=True)
     clis = subprocess.check_output([RIG / "install-clis"], text=True).strip()
-    inside = [RIG / "sealed", sys.executable, __file__, venv / "bin/multi-model-debate", *(sys.argv[1:] or ["3"])]
+    inside = [RIG / "sealed", sys.executable, __file__, venv / "bin/multi-model-debate", *(sys.argv[1:] or ["5"])]
     return subprocess.run(inside, env=os.environ | {"SEALED_PATH": clis}).returncode
 
 

@@ -354,3 +354,11 @@ def test_time_asleep_counts_toward_no_deadline(world):
         world.write("go", "")
         process.communicate()
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"mcp": 1, "mcpServers": null}', b"{ // cut", b"\xff\xfe"])
+def test_a_tools_own_broken_settings_are_left_for_it_to_report(world, content):
+    world.install("opencode", "copilot")
+    for name in (".config/opencode/opencode.json", ".copilot/mcp-config.json", ".codex/config.toml"):
+        world.write(world.home / name, content)
+    assert world.json("opencode vs copilot about x", "--judge", "codex", "--rounds", "1")["state"] == "done"
