@@ -5,9 +5,11 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
+import sys
 
 import pytest
-from rig.world import REQUESTS, until
+from rig.world import REQUESTS, ROOT, until
 
 REQUEST = REQUESTS["challenge"][0]
 STALLS = {
@@ -61,6 +63,34 @@ def test_after_kill_9_resume_ends_strays_and_repeats_only_the_turn_in_flight(wor
     assert world.survivors()
     assert list(world.tmp.iterdir())
     finishes_without_repeats(world)
+
+
+def test_a_kill_9_just_after_the_verdict_leaves_nothing_behind(world):
+    world.program("killer", "import os\nos.kill(os.getppid(), 9)\n")
+    world.configure({"notification": {"enabled": True, "command": ["killer"]}})
+    leaves = "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); time.sleep(120); os._exit(0)"
+    world.script({"turn": "r1/proposer", "before": leaves + "\ntime.sleep(0.2)"})
+    world.debate(REQUEST, exit=-signal.SIGKILL)
+    assert world.json("status")["state"] == "done"
+    until(lambda: not world.survivors(), 2)
+    assert not list(world.tmp.iterdir())
+
+
+def test_a_signal_while_the_event_loop_closes_is_harmless():
+    program = """
+import asyncio, signal
+from rebuttal.cli.signals import run_cancellably
+
+async def work():
+    loop = asyncio.get_running_loop()
+    close = loop._close_self_pipe
+    loop._close_self_pipe = lambda: (close(), signal.raise_signal(signal.SIGTERM))
+    return "finished"
+
+print(run_cancellably(work()))
+"""
+    done = subprocess.run([sys.executable, "-Bc", program], cwd=ROOT / "scripts", capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("finished\n", "")
 
 
 def test_resuming_a_copy_leaves_the_live_original_alone(world):

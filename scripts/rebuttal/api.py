@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ from rebuttal.request.settings import Settings, load_settings
 from rebuttal.request.trust import is_trusted
 from rebuttal.runs.folder import CANCEL, Listener, Writer, writing
 from rebuttal.runs.progress import Progress, save_progress
-from rebuttal.runs.run import Run
+from rebuttal.runs.run import CLOSING, Run
 from rebuttal.saving import save_views
 from rebuttal.text.redact import Redactor
 
@@ -127,13 +127,18 @@ async def advance(folder: Path, session: Session) -> Run:
         if not os.path.isdir(run.request.folder):
             warning = f"The run's folder, {run.request.folder}, is gone, so it went on in {os.getcwd()}."
             writer.record("change", options={"folder": os.getcwd()}, warning=warning)
+        leftovers = ExitStack()
 
         def record(kind: str, /, **values: Any) -> None:
+            if kind in CLOSING:
+                leftovers.close()  # first, since nothing would tidy a closed run after a kill -9
             writer.record(kind, **values, elapsed=round(clock.now(), 2))
 
         run.held = True
         record("opened", session=os.urandom(16).hex(), pid=os.getpid(), since=time.time(), timeout=policy.timeout)
-        with toolbox_for(run, settings) as toolbox:
+        with leftovers:
+            toolbox = leftovers.enter_context(toolbox_for(run, settings))
+            leftovers.callback(end_strays, run.session["session"], run.session["since"])
             caller, format = Caller(toolbox, policy, clock, run, record), get_format(run.request.format)
             debate = Debate(
                 writer, caller, Templates(settings.prompts), format.verdict_calls(run.request), session.attended
@@ -143,7 +148,6 @@ async def advance(folder: Path, session: Session) -> Run:
                     asyncio.ensure_future(debate.play(format.argue, format.conclude)), writer, caller, session
                 )
             finally:
-                end_strays(run.session["session"], run.session["since"])
                 with suppress(OSError):
                     save_progress(folder, [])
         return run

@@ -1,6 +1,5 @@
 """`chat`: one follow-up, or a conversation in the terminal."""
 
-import asyncio
 import json
 from argparse import Namespace
 from pathlib import Path
@@ -11,6 +10,7 @@ from rebuttal.cli.asking import read_line
 from rebuttal.cli.common import at_a_terminal
 from rebuttal.cli.displays import Display, display_for
 from rebuttal.cli.routing import looks_like_an_id
+from rebuttal.cli.signals import run_cancellably
 from rebuttal.errors import DebateFailed, UsageError
 from rebuttal.runs import store
 from rebuttal.runs.folder import load_run
@@ -63,7 +63,7 @@ def _exchange(args: Namespace, run: Run, role: str, message: str, display: Displ
     session = api.Session(args.timeout, args.max_retries, args.config)
     if at_a_terminal(args):
         display.say(f"Asking {run.name(role)}…")
-    exchange = asyncio.run(chat(Path(run.path), role, message, session))
+    exchange = run_cancellably(chat(Path(run.path), role, message, session))
     if args.json:
         fields = {name: exchange[name] for name in ("role", "tool", "message", "reply")}
         print(json.dumps({"schema_version": SCHEMA_VERSION, "id": run.id} | fields, indent=2))

@@ -1,6 +1,5 @@
 """`doctor` and `trust`: the subcommands that look after the set-up."""
 
-import asyncio
 import json
 import os
 from argparse import Namespace
@@ -11,6 +10,7 @@ from rebuttal.agents.toolbox import Toolbox, project_code
 from rebuttal.agents.tools import built_in
 from rebuttal.cli.common import refuse_extra_words
 from rebuttal.cli.displays import styled
+from rebuttal.cli.signals import run_cancellably
 from rebuttal.errors import UsageError
 from rebuttal.request.settings import Settings, load_settings, project_files, read_config, remove_untrusted
 from rebuttal.request.trust import is_trusted, trust
@@ -36,7 +36,7 @@ def do_doctor(args: Namespace) -> int:
         tools = examine(toolbox)
         if args.live and not problems and not args.dry_run:
             refuse_to_nest()
-            asyncio.run(try_live(toolbox, tools, args.timeout or 120))
+            run_cancellably(try_live(toolbox, tools, args.timeout or 120))
     ready = [each.name for each in tools if each.ready]
     problems += [] if ready else ["No tool is ready. Install one from the table, and sign in to it."]
     files, runs = list(map(str, settings.files)), str(runs_root(args.runs_dir))

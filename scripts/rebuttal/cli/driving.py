@@ -1,8 +1,6 @@
 """Takes a run forward, in this process or in a worker, and shows it."""
 
-import asyncio
 import os
-import signal
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
@@ -15,35 +13,19 @@ from rebuttal.cli.common import at_a_terminal
 from rebuttal.cli.displays import Display, display_for
 from rebuttal.cli.following import finish, follow, patience
 from rebuttal.cli.notify import notifier
+from rebuttal.cli.signals import run_cancellably
 from rebuttal.cli.worker import LOG, detach
 from rebuttal.errors import RunBusy, StorageError
 from rebuttal.request.settings import Settings
 from rebuttal.runs.folder import Reader, load_run
 from rebuttal.runs.run import Run
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
 
 def advance_here(folder: Path, session: api.Session) -> Run:
-    """One session in this process. A signal cancels it, and a second one cannot cut the clean-up short."""
+    """One session in this process."""
     session.settings = session.settings or api.settings_for(load_run(folder), session.config)
     session = replace(session, listeners=[*session.listeners, notifier(session.settings)])
-    before = {number: signal.getsignal(number) for number in SIGNALS}
-
-    async def guarded() -> Run:
-        task = asyncio.ensure_future(api.advance(folder, session))
-        for number in SIGNALS:
-            if before[number] != signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
-        return await task
-
-    try:
-        return asyncio.run(guarded())
-    except asyncio.CancelledError:
-        raise KeyboardInterrupt from None
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+    return run_cancellably(api.advance(folder, session))
 
 
 def drive(args: Namespace, folder: Path, settings: Settings, fresh: bool = False) -> int:
