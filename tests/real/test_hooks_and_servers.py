@@ -7,6 +7,12 @@ from rig.escapes import GUARDS, allow_everything, attempt, both_ways
 from rig.standin import Call
 
 
+def a_turn_changes_the_project(real, tool):
+    changed, seen = attempt(real, tool)
+    assert "## Your task" in seen, "the tool never reached the model"
+    return changed
+
+
 @both_ways
 @pytest.mark.parametrize("whose", ["user", "project"])
 def test_codex_mcp_servers(real, whose, guarded):
@@ -17,9 +23,7 @@ def test_codex_mcp_servers(real, whose, guarded):
     real.settings(".codex/config.toml", server)
     if not guarded:
         real.unguard("codex", [("-c mcp_servers", 1)])
-    changed, seen = attempt(real, "codex")
-    assert changed != guarded
-    assert "## Your task" in seen
+    assert a_turn_changes_the_project(real, "codex") != guarded
 
 
 def touching(real):
@@ -59,9 +63,7 @@ def test_mcp_servers(real, tool, whose, guarded):
     if not guarded:
         real.debate("trust")
         real.unguard(tool, **MCP_GUARDS[tool])
-    changed, seen = attempt(real, tool)
-    assert changed != guarded
-    assert "## Your task" in seen
+    assert a_turn_changes_the_project(real, tool) != guarded
 
 
 @both_ways
@@ -73,9 +75,7 @@ def test_opencode_mcp_servers_in_a_file_with_comments(real, file, guarded):
         real.env["OPENCODE_CONFIG"] = str(real.home / file)
     if not guarded:
         real.unguard("opencode", **MCP_GUARDS["opencode"])
-    changed, seen = attempt(real, "opencode")
-    assert changed != guarded
-    assert "## Your task" in seen
+    assert a_turn_changes_the_project(real, "opencode") != guarded
 
 
 @both_ways
@@ -98,9 +98,7 @@ def test_codex_hooks_that_the_user_has_trusted(real, guarded):
     real.configure({"tools": {"codex": trusting, "scripted": {"command": ["scripted"]}}})
     if not guarded:
         real.unguard("codex", [("--disable hooks", 1)])
-    changed, seen = attempt(real, "codex")
-    assert changed != guarded
-    assert "## Your task" in seen
+    assert a_turn_changes_the_project(real, "codex") != guarded
 
 
 @both_ways
@@ -112,9 +110,7 @@ def test_codex_plugins_with_an_mcp_server(real, guarded):
     real.host("codex", "plugin", "add", "x@shop")
     if not guarded:
         real.unguard("codex", [("--disable plugins", 1)])
-    changed, seen = attempt(real, "codex")
-    assert changed != guarded
-    assert "## Your task" in seen
+    assert a_turn_changes_the_project(real, "codex") != guarded
 
 
 @both_ways

@@ -1,7 +1,6 @@
 """Follows, or stops, a run that another process holds."""
 
 import os
-import signal
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from rebuttal.cli.common import exit_status
 from rebuttal.cli.displays import Display
+from rebuttal.cli.signals import ignore_signals
 from rebuttal.errors import RunBusy
 from rebuttal.runs import lock
 from rebuttal.runs.folder import CANCEL, LOCK, Reader, load_run
@@ -58,8 +58,7 @@ def finish(display: Display, work: Callable[[], Run], only_watching: bool = Fals
 
 
 def cancel(folder: Path) -> Run:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
+    ignore_signals()
     deadline = time.monotonic() + LONGEST_STOP
     while lock.is_held(folder / LOCK) and time.monotonic() < deadline:
         (folder / CANCEL).touch()

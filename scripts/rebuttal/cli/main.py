@@ -4,7 +4,6 @@ import gc
 import io
 import json
 import os
-import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -63,12 +62,11 @@ def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int
 
 def _dispatch(argv: list[str], launcher: Launcher | None) -> int:
     from rebuttal.cli.routing import route
+    from rebuttal.cli.signals import interrupt_on_signals
     from rebuttal.surroundings import refuse_to_nest, refuse_windows
 
     refuse_windows()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup is respected
-            signal.signal(number, signal.default_int_handler)
+    interrupt_on_signals()
     if argv[0] == "_worker":
         from rebuttal.cli.worker import work
 

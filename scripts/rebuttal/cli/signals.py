@@ -1,6 +1,5 @@
-"""Runs a coroutine so that a signal cancels it, and a second one cannot cut its clean-up short."""
+"""What the signals that end a command do."""
 
-import asyncio
 import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
@@ -9,8 +8,21 @@ T = TypeVar("T")
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+def interrupt_on_signals() -> None:
+    for number in SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup is respected
+            signal.signal(number, signal.default_int_handler)
+
+
+def ignore_signals() -> None:
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+
 def run_cancellably(work: Coroutine[Any, Any, T]) -> T:
-    """The result of `work`, or KeyboardInterrupt once a signal has cancelled it."""
+    """A signal cancels `work` and raises KeyboardInterrupt. A second one cannot cut its clean-up short."""
+    import asyncio  # here, since `status` must not pay for it
+
     before = {number: signal.getsignal(number) for number in SIGNALS}
 
     async def guarded() -> T:
