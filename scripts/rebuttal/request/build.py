@@ -153,7 +153,7 @@ def _with_tool_warnings(request: Request, settings: Settings) -> Request:
     tools = [settings.tools[name] for name in dict.fromkeys(seat.tool for seat in request.seats)]
     warnings = list(request.warnings)
     if request.max_cost and (unseen := [tool.name for tool in tools if not tool.reports_cost]):
-        warnings.append(f"--max-cost cannot see what {', '.join(unseen)} spend(s): no cost is reported.")
+        warnings.append(f"--max-cost cannot see what {', '.join(unseen)} may spend: no cost is reported.")
     if request.temperature is not None and (deaf := [tool.name for tool in tools if not tool.takes_temperature]):
         warnings.append(f"The temperature does not apply to {', '.join(deaf)}: there is no such setting.")
     return replace(request, warnings=tuple(warnings))
