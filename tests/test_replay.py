@@ -66,7 +66,7 @@ def test_every_prefix_resumes_to_the_same_result(inside, format):
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/*.jsonl")), ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_journals_of_every_release_open_and_resume(world, path):
-    """Never edit these files. A release that changes the journal adds a folder, with data/journals/make.py."""
+    """Never edit these files. test_promises.py has more, with what each must give."""
     (world.runs / "saved").mkdir(parents=True)
     shutil.copy(path, world.runs / "saved/journal.jsonl")
     saved = {event["key"]: event["text"] for event in world.events("turn")}
