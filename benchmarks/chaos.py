@@ -27,14 +27,28 @@ FAULTS = [
     {"out": '{"type": "resu'},
     {"before": "os.kill(os.getpid(), 9)"},
     {"before": "import signal; signal.signal(15, signal.SIG_IGN); time.sleep(300)"},
-    {"before": "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); time.sleep(300); os._exit(0)"},
+    {
+        "before": "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); time.sleep(300); os._exit(0)"
+    },
     {"say": "[ASK_USER: What about <turn>?]"},
 ]
-BLOWS = [signal.SIGKILL, signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, "cancel"]
+BLOWS = [
+    signal.SIGKILL,
+    signal.SIGKILL,
+    signal.SIGKILL,
+    signal.SIGTERM,
+    signal.SIGINT,
+    signal.SIGHUP,
+    "cancel",
+]
 
 
 def finished(world):
-    return {event["key"]: event for event in world.events("turn")} if list(world.runs.glob("*/journal.jsonl")) else {}
+    return (
+        {event["key"]: event for event in world.events("turn")}
+        if list(world.runs.glob("*/journal.jsonl"))
+        else {}
+    )
 
 
 def disturbed(world, arguments, blow, delay, tally):
@@ -62,29 +76,64 @@ def one_run(seed, cache):
     with tempfile.TemporaryDirectory() as folder:
         world = World(folder, cache)
         world.configure({"retry": {"delay": 0.05}})
-        turns = ["r1/*", "r2/*", "m*", "opening/*", "critique*", "defence*", "verdict/*", "final/*", "*"]
-        faults = [
-            chance.choice(FAULTS) | {"turn": chance.choice(turns), "times": 1} for _ in range(chance.randrange(6))
+        turns = [
+            "r1/*",
+            "r2/*",
+            "m*",
+            "opening/*",
+            "critique*",
+            "defence*",
+            "verdict/*",
+            "final/*",
+            "*",
         ]
-        world.script(*faults, {"before": "time.sleep(0.05)", "judge": {"prefers": chance.choice(["steady", "first"])}})
-        arguments, blows = list(REQUESTS.values())[seed % len(REQUESTS)], chance.choices(BLOWS, k=chance.randint(1, 3))
+        faults = [
+            chance.choice(FAULTS) | {"turn": chance.choice(turns), "times": 1}
+            for _ in range(chance.randrange(6))
+        ]
+        world.script(
+            *faults,
+            {
+                "before": "time.sleep(0.05)",
+                "judge": {"prefers": chance.choice(["steady", "first"])},
+            },
+        )
+        arguments, blows = (
+            list(REQUESTS.values())[seed % len(REQUESTS)],
+            chance.choices(BLOWS, k=chance.randint(1, 3)),
+        )
         for _ in range(20):
             before, calls = finished(world), len(world.calls())
             flags = ["--wait", "100"] * (chance.random() < 0.3)
             began = time.time()
-            disturbed(world, [*arguments, *flags], blows.pop() if blows else None, chance.uniform(0, 0.6), tally)
+            disturbed(
+                world,
+                [*arguments, *flags],
+                blows.pop() if blows else None,
+                chance.uniform(0, 0.6),
+                tally,
+            )
             assert before.items() <= finished(world).items(), "a finished turn was lost"
             again = before.keys() & {call.turn for call in world.calls()[calls:] if call.at > began}
             assert not again, f"paid twice for {again}"
             if (status := world.json("status"))["state"] == "done":
                 break
-            arguments = ["answer", status["id"], "Yes"] if status["state"] == "needs_input" else ["resume"]
+            arguments = (
+                ["answer", status["id"], "Yes"] if status["state"] == "needs_input" else ["resume"]
+            )
         assert status["state"] == "done", status
         assert len(world.events("turn")) == len(finished(world)), "a turn was recorded twice"
         until(lambda: not world.survivors(), 2)
         assert not list(world.tmp.iterdir()), "a temporary folder was left"
-        assert "Traceback" not in "".join(path.read_text() for path in world.runs.glob("*/worker.log"))
-        tally.update({"tool faults": len(list(world.fake.glob("used-*"))), "finished turns": len(finished(world))})
+        assert "Traceback" not in "".join(
+            path.read_text() for path in world.runs.glob("*/worker.log")
+        )
+        tally.update(
+            {
+                "tool faults": len(list(world.fake.glob("used-*"))),
+                "finished turns": len(finished(world)),
+            }
+        )
     return tally
 
 

@@ -22,7 +22,9 @@ def timed(work, *arguments, **options):
 
 def spread(figures, digits=2):
     """The median, then the least and the most."""
-    low, middle, high = (f"{each:.{digits}f}" for each in (min(figures), statistics.median(figures), max(figures)))
+    low, middle, high = (
+        f"{each:.{digits}f}" for each in (min(figures), statistics.median(figures), max(figures))
+    )
     return middle if low == high else f"{middle} ({low}-{high})"
 
 

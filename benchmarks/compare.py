@@ -30,18 +30,28 @@ numbers = count()
 def for_us(request, agree):
     text, seed = request.text, next(numbers)
     if schema_in(text):
-        return verdict_or("", request, reasoning=filler(REPLY - 600, seed), winner="Otter")  # codex, as for them
+        return verdict_or(
+            "", request, reasoning=filler(REPLY - 600, seed), winner="Otter"
+        )  # codex, as for them
     task = text[text.rindex("## Your task") :]
     if "Critique the plan" in task:
-        markers = [f"[OBJECTION high: Fault {seed}-{number} would lose data under load]" for number in range(FAULTS)]
+        markers = [
+            f"[OBJECTION high: Fault {seed}-{number} would lose data under load]"
+            for number in range(FAULTS)
+        ]
     elif owed := re.search(r"Answer each of (.*?) with", task):
         markers = [f"[{'CONCEDE' if agree else 'DEFEND'} {id}]" for id in owed[1].split(", ")]
     elif agree:
         markers = ["[CONVERGED]"]
     else:
-        markers = [f"[MAINTAIN {id}]" for id in re.search(r"For your own (.*?):", task)[1].split(", ")]
+        markers = [
+            f"[MAINTAIN {id}]" for id in re.search(r"For your own (.*?):", task)[1].split(", ")
+        ]
     return Say(
-        "\n\n".join(f"{marker} {filler(REPLY // len(markers) - len(marker), next(numbers))}" for marker in markers)
+        "\n\n".join(
+            f"{marker} {filler(REPLY // len(markers) - len(marker), next(numbers))}"
+            for marker in markers
+        )
     )
 
 
@@ -50,7 +60,11 @@ def for_them(request, agree):
     if "neutral judge" in request.text:
         return Say(f"WINNER: codex\n\nREASONING: {filler(REPLY, seed)}")
     issues = [
-        {"id": f"ISSUE-00{n}", "severity": "HIGH", "claim": filler(REPLY // FAULTS - 60, next(numbers))}
+        {
+            "id": f"ISSUE-00{n}",
+            "severity": "HIGH",
+            "claim": filler(REPLY // FAULTS - 60, next(numbers)),
+        }
         for n in range(FAULTS)
     ]
     return Say(json.dumps({"has_new_issues": not agree, "issues": issues}))
@@ -62,7 +76,15 @@ def repeated_share(requests):
     for request in requests:
         parts = [
             request.body.get(key)
-            for key in ("tools", "system", "systemInstruction", "instructions", "messages", "input", "contents")
+            for key in (
+                "tools",
+                "system",
+                "systemInstruction",
+                "instructions",
+                "messages",
+                "input",
+                "contents",
+            )
         ]
         text = re.sub(r'"id": "[^"]*"|cc_version=[^;]*', "", json.dumps(parts))
         repeated += max((len(os.path.commonprefix([text, each])) for each in earlier), default=0)  # noqa: RUF071
@@ -77,7 +99,9 @@ def review(command, speak, agree):
         return speak(request, agree)
 
     with StandIn(respond) as models:
-        world = RealWorld(tempfile.mkdtemp(dir=Path.home()), models, tools=("claude", "codex", "gemini"))
+        world = RealWorld(
+            tempfile.mkdtemp(dir=Path.home()), models, tools=("claude", "codex", "gemini")
+        )
         (world.home / ".config/rebuttal/config.yaml").unlink()
         world.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"  # the peer needs it, and we remove it
         world.write("plan.md", f"# The plan\n\n{filler(PLAN)}")
@@ -100,13 +124,27 @@ def compare(peer, repeats):
         ratio = statistics.median(figures[0]) / statistics.median(figures[1])
         rows.append((title, *(spread(each, digits) for each in figures), f"{ratio:.2f}", goal))
 
-    subprocess.run([*LAUNCHER, "demo"], capture_output=True, check=True)  # fills the bytecode cache, as pip did theirs
-    for case, agree, goals in (("never agree", False, (0.8, 0.65)), ("converge at once", True, (0.35, 0.3))):
+    subprocess.run(
+        [*LAUNCHER, "demo"], capture_output=True, check=True
+    )  # fills the bytecode cache, as pip did theirs
+    for case, agree, goals in (
+        ("never agree", False, (0.8, 0.65)),
+        ("converge at once", True, (0.35, 0.3)),
+    ):
         runs = [[review(*product, agree) for product in products.values()] for _ in range(repeats)]
-        for title, key, digits, goal in (("Seconds", "s", 1, goals[0]), ("KB sent", "KB", 0, goals[1])):
-            row(f"{title}, {case}", [[run[key] for run in side] for side in zip(*runs, strict=True)], digits, goal)
+        for title, key, digits, goal in (
+            ("Seconds", "s", 1, goals[0]),
+            ("KB sent", "KB", 0, goals[1]),
+        ):
+            row(
+                f"{title}, {case}",
+                [[run[key] for run in side] for side in zip(*runs, strict=True)],
+                digits,
+                goal,
+            )
         notes += [
-            (case, name, run["calls"], f"{run['repeat']:.0%}") for name, run in zip(products, runs[0], strict=True)
+            (case, name, run["calls"], f"{run['repeat']:.0%}")
+            for name, run in zip(products, runs[0], strict=True)
         ]
     helps = [
         [
@@ -128,7 +166,13 @@ def main():
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
         subprocess.run([venv / "bin/pip", "install", "--quiet", PEER], check=True)
     clis = subprocess.check_output([RIG / "install-clis"], text=True).strip()
-    inside = [RIG / "sealed", sys.executable, __file__, venv / "bin/multi-model-debate", *(sys.argv[1:] or ["5"])]
+    inside = [
+        RIG / "sealed",
+        sys.executable,
+        __file__,
+        venv / "bin/multi-model-debate",
+        *(sys.argv[1:] or ["5"]),
+    ]
     return subprocess.run(inside, env=os.environ | {"SEALED_PATH": clis}).returncode
 
 

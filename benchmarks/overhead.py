@@ -25,12 +25,16 @@ exec {cat} "$FAKE/$reply.${{0##*/}}"
 def instant_world(folder):
     world = World(f"{folder}/world", f"{folder}/cache")
     turn = f'[OBJECTION high: It is slow]\nSee plan.md:4 "no rollback".\n\n```python\nx = 1\n```\n\n{filler(3000)}'
-    world.debate("codex vs gemini about caching")  # fills the bytecode cache, and shows the judge's schema
+    world.debate(
+        "codex vs gemini about caching"
+    )  # fills the bytecode cache, and shows the judge's schema
     ruling = json.dumps(fill(schema_in(world.prompt("verdict/seated")), tradeoffs=[]))
     for tool in ("claude", "codex", "gemini"):
         (world.bin / tool).write_text(INSTANT.format(cat=shutil.which("cat")))
         for name, text in (("turn", turn), ("ruling", ruling)):
-            (world.fake / f"{name}.{tool}").write_text("".join(json.dumps(each) + "\n" for each in events(tool, text)))
+            (world.fake / f"{name}.{tool}").write_text(
+                "".join(json.dumps(each) + "\n" for each in events(tool, text))
+            )
     world.write("context.md", filler(599 * 1024))
     return world
 
@@ -48,13 +52,18 @@ def measure(world, arguments):
 def turns(world):
     rows = [("Run", "Calls", "Seconds", "Goal", "Peak MB", "Largest prompt beyond its context, KB")]
     runs = [("Challenge", ["codex vs gemini about caching", "--effort", "low"])]
-    runs += [("Dialogue", ["claude and codex discuss caching", "--rounds", rounds]) for rounds in (25, 100)]
+    runs += [
+        ("Dialogue", ["claude and codex discuss caching", "--rounds", rounds])
+        for rounds in (25, 100)
+    ]
     for context in (0, 599 * 1024):
         for name, arguments in runs:
             seconds, memory = [], []
             for _ in range(REPEATS):
                 shutil.rmtree(world.runs)
-                figures = measure(world, arguments + ["--context", "file=context.md"] * bool(context))
+                figures = measure(
+                    world, arguments + ["--context", "file=context.md"] * bool(context)
+                )
                 seconds.append(figures[0])
                 memory.append(figures[1])
             calls = len(world.events("call"))
@@ -63,7 +72,14 @@ def turns(world):
             )  # saved without the context
             title = name + ", 600 KB of context" * bool(context)
             rows.append(
-                (title, calls, spread(seconds), f"{0.4 + 0.02 * calls:.2f}", f"{max(memory):.0f}", largest // 1000)
+                (
+                    title,
+                    calls,
+                    spread(seconds),
+                    f"{0.4 + 0.02 * calls:.2f}",
+                    f"{max(memory):.0f}",
+                    largest // 1000,
+                )
             )
     table(*rows)
 
@@ -78,8 +94,14 @@ def saved_runs(world):
     commands, medians = (["status"], ["list"], ["list", "--all"]), []
     for total in (20, 2000):
         for number in range(len(list(world.runs.glob("*/"))), total):
-            shutil.copytree(other, world.runs / f"20200101-{number:06}-x", ignore=shutil.ignore_patterns("calls"))
-        medians.append([statistics.median(timed(world.debate, *each) for _ in range(15)) for each in commands])
+            shutil.copytree(
+                other,
+                world.runs / f"20200101-{number:06}-x",
+                ignore=shutil.ignore_patterns("calls"),
+            )
+        medians.append(
+            [statistics.median(timed(world.debate, *each) for _ in range(15)) for each in commands]
+        )
     rows = [
         (f"`{' '.join(each)}`", f"{few:.3f}", f"{many:.3f}", f"{many / few:.2f}")
         for each, few, many in zip(commands, *medians, strict=True)

@@ -9,16 +9,26 @@ from pathlib import Path
 
 from rich.console import Console
 
-from rebuttal.runs.folder import load_run
-from rebuttal.views import live
+from rebuttal.service.history import load
+from rebuttal.views import terminal
 from rebuttal.views.state import turn_title
 
 with tempfile.TemporaryDirectory() as runs:
-    subprocess.run([sys.executable, "-m", "rebuttal", "demo", "--runs-dir", runs], check=True, capture_output=True)
-    run = load_run(next(Path(runs).glob("*/")))
+    subprocess.run(
+        [sys.executable, "-m", "rebuttal", "demo", "--runs-dir", runs],
+        check=True,
+        capture_output=True,
+    )
+    run = load(next(Path(runs).glob("*/")))
 console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
 turn = run.turns["r1/challenger"]
-console.print(live.said(run, turn.role, turn_title(run, turn), turn.text), live.checked(run, run.batches[turn.key]), "")
-console.print(live.verdict_panel(run, run.verdict))
+console.print(
+    terminal.said(run, turn.role, turn_title(run, turn), turn.text),
+    terminal.checked(run.batches[turn.key]),
+    "",
+)
+console.print(terminal.verdict_panel(run, run.verdict))
 picture = console.export_svg(title="debate demo (scripted speakers; an excerpt)")
-Path(__file__).with_name("demo.svg").write_text(re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL))
+Path(__file__).with_name("demo.svg").write_text(
+    re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+)

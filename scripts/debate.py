@@ -16,7 +16,7 @@ from types import CodeType
 HERE = os.path.dirname(os.path.abspath(__file__))
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "rebuttal")
 # The other dependencies are installed when a seat asks for them.
-NEEDED = ("yaml", "jinja2", "json5", "rich", "markdown_it", "pydantic", "pydantic_core", "psutil")
+NEEDED = ("yaml", "jinja2", "json5", "rich", "markdown_it", "pydantic", "psutil", "filelock", "charset_normalizer")
 OLDEST = (3, 11)
 
 

@@ -5,7 +5,9 @@ from hypothesis import settings
 from rig.world import World
 
 IN_CI = os.environ.get("CI") == "true"
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=200
+)
 settings.load_profile("seeded")
 
 
@@ -34,5 +36,8 @@ def inside(world, monkeypatch):
 def pytest_runtest_makereport(item, call):
     report = yield
     if report.skipped and IN_CI:
-        report.outcome, report.longrepr = "failed", f"A skip fails under CI=true. {report.longrepr[2]}"
+        report.outcome, report.longrepr = (
+            "failed",
+            f"A skip fails under CI=true. {report.longrepr[2]}",
+        )
     return report

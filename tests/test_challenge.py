@@ -8,7 +8,10 @@ import pytest
 from rig.world import LAUNCHER, REQUESTS, until
 
 REQUEST = "codex vs gemini about caching"
-ASKS = {"turn": "r1/challenger", "say": "It depends.\n[ASK_USER: Is p99 for jobs[0] under 50 ms? | Yes | No]"}
+ASKS = {
+    "turn": "r1/challenger",
+    "say": "It depends.\n[ASK_USER: Is p99 for jobs[0] under 50 ms? | Yes | No]",
+}
 
 
 def test_a_debate_reaches_a_verdict(world):
@@ -21,8 +24,15 @@ def test_a_debate_reaches_a_verdict(world):
         (2, "challenger", "gemini"),
     ]
     verdict = result["verdict"]
-    assert (verdict["winner"], verdict["order_stable"], result["confidence"]) == ("proposer", True, 0.8)
-    assert all(verdict[name] for name in ("quality", "agreements", "disagreements", "unresolved", "would_change_if"))
+    assert (verdict["winner"], verdict["order_stable"], result["confidence"]) == (
+        "proposer",
+        True,
+        0.8,
+    )
+    assert all(
+        verdict[name]
+        for name in ("quality", "agreements", "disagreements", "unresolved", "would_change_if")
+    )
     assert result["usage"] | {"seconds": 0} == {
         "calls": 6,
         "seconds": 0,
@@ -77,14 +87,18 @@ def test_questions_can_be_answered_one_by_one(world):
     assert len(run["next"]) == 2
     assert "no question 7" in world.debate("answer", run["id"], "--question", "7", "x", exit=2).err
     assert "empty" in world.debate("answer", run["id"], " ", exit=2).err
-    assert len(world.json("answer", run["id"][:15], "--question", "2", "Very", exit=42)["next"]) == 1
+    assert (
+        len(world.json("answer", run["id"][:15], "--question", "2", "Very", exit=42)["next"]) == 1
+    )
     result = world.json("answer", run["id"], "--file", "-", input="Three\r\nor four")
     assert [each["answer"] for each in result["questions"]] == ["Three\nor four", "Very"]
 
 
 def test_at_most_five_questions_and_none_twice(world):
     many = "\n".join(f"[ASK_USER: Question {number} of <turn>?]" for number in range(3))
-    world.script({"turn": "r*", "say": f"[ASK_USER: How many USERS?]\n[ASK_USER: how many users]\n{many}"})
+    world.script(
+        {"turn": "r*", "say": f"[ASK_USER: How many USERS?]\n[ASK_USER: how many users]\n{many}"}
+    )
     run = world.json(REQUEST, exit=42)
     world.debate("answer", run["id"], "ten", exit=42)
     questions = [each["question"] for each in world.json("answer", run["id"], "ten")["questions"]]
@@ -110,7 +124,9 @@ def test_every_format_pauses_on_a_question(world, format):
 
 def test_a_host_gets_one_line_a_turn_and_output_that_fits(world):
     long = {name: ["word " * 900] * 9 for name in ("agreements", "unresolved", "would_change_if")}
-    world.script({"turn": "r*", "say": "My position is clear enough. " + "More. " * 5000}, {"judge": long})
+    world.script(
+        {"turn": "r*", "say": "My position is clear enough. " + "More. " * 5000}, {"judge": long}
+    )
     out = world.debate(REQUEST, "--host").out
     assert "round 1, codex (proposer): My position is clear enough.\n" in out
     assert len(out) < 25_000
@@ -118,14 +134,18 @@ def test_a_host_gets_one_line_a_turn_and_output_that_fits(world):
 
 
 def test_a_long_paused_run_still_fits_a_host(world):
-    world.script({"turn": "r45/a", "say": "[ASK_USER: Well?]"}, {"say": "A long first sentence " * 20})
+    world.script(
+        {"turn": "r45/a", "say": "[ASK_USER: Well?]"}, {"say": "A long first sentence " * 20}
+    )
     out = world.debate("claude and codex discuss caching", "--rounds", "50", "--host", exit=42).out
     assert len(out) < 10_000
     assert "\nWell?\n" in out
 
 
 def test_a_worker_outlives_the_wait(world):
-    world.script({"turn": "r2/proposer", "before": "while not os.path.exists('go'): time.sleep(0.02)"})
+    world.script(
+        {"turn": "r2/proposer", "before": "while not os.path.exists('go'): time.sleep(0.02)"}
+    )
     running = world.json(REQUEST, "--background", exit=75)
     assert running["next"] == [f'python3 "{LAUNCHER[1]}" wait {running["id"]}']
     until(lambda: world.calls("r2/proposer"))
@@ -141,7 +161,11 @@ def test_a_worker_outlives_the_wait(world):
 def test_effort_sets_each_tools_own_flag_and_alias(world):
     world.debate("claude vs gemini about x", "--effort", "low", "--judge", "codex")
     world.debate("claude:haiku vs codex about x", "--judge", "gemini")
-    calls = [" ".join(call.argv) for call in world.calls() if call.turn[:2] == "r1" or call.turn == "verdict/seated"]
+    calls = [
+        " ".join(call.argv)
+        for call in world.calls()
+        if call.turn[:2] == "r1" or call.turn == "verdict/seated"
+    ]
     assert calls[0].endswith("--effort low --model sonnet")
     assert calls[1].endswith("-m flash")
     assert 'model_reasoning_effort="low"' in calls[2]
@@ -158,7 +182,11 @@ def test_a_custom_command_takes_a_seat(world, way):
     assert result["seats"][2]["tool"] == "mybot"
     call = world.calls()[0]
     assert "caching" in call.prompt
-    assert (call.argv[0], call.env["DEBATE_RUN"], call.env["DEBATE_TURN"]) == ("--quiet", result["id"], "r1/proposer")
+    assert (call.argv[0], call.env["DEBATE_RUN"], call.env["DEBATE_TURN"]) == (
+        "--quiet",
+        result["id"],
+        "r1/proposer",
+    )
 
 
 def test_runs_go_where_they_are_told(world):
@@ -172,5 +200,9 @@ def test_runs_go_where_they_are_told(world):
 def test_agentsys_gets_its_state_file(world):
     world.debate(REQUEST, env=world.env | {"AI_STATE_DIR": ".opencode"})
     state = json.loads((world.project / ".opencode/debate/last-debate.json").read_text())
-    assert (state["status"], state["rounds_completed"], state["verdict"]["winner"]) == ("completed", 2, "codex")
+    assert (state["status"], state["rounds_completed"], state["verdict"]["winner"]) == (
+        "completed",
+        2,
+        "codex",
+    )
     assert set(state["exchanges"][0]) == {"round", "role", "tool", "response", "duration_ms"}

@@ -79,7 +79,7 @@ def test_a_kill_9_just_after_the_verdict_leaves_nothing_behind(world):
 def test_a_signal_while_the_event_loop_closes_is_harmless():
     program = """
 import asyncio, signal
-from rebuttal.cli.signals import run_cancellably
+from rebuttal.cli.event_loop import run_cancellably
 
 async def work():
     loop = asyncio.get_running_loop()

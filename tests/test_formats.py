@@ -21,10 +21,16 @@ def keys(result):
 
 def test_a_dialogue_ends_when_both_converge_in_succession(world):
     world.script(
-        {"turn": "r2/b", "say": CONVERGES}, {"turn": "r3/a", "say": CONVERGES}, {"turn": "r1/a", "say": CONVERGES}
+        {"turn": "r2/b", "say": CONVERGES},
+        {"turn": "r3/a", "say": CONVERGES},
+        {"turn": "r1/a", "say": CONVERGES},
     )
     result = world.json(DIALOGUE)
-    assert (keys(result)[-1], result["effort"], result["ended"]) == ("r3/a", "max", "both sides converged")
+    assert (keys(result)[-1], result["effort"], result["ended"]) == (
+        "r3/a",
+        "max",
+        "both sides converged",
+    )
     assert result["verdict"]["winner"] is None
     assert result["verdict"]["tradeoffs"]
     assert [call.tool for call in world.calls("synthesis")] == ["claude"]
@@ -40,7 +46,10 @@ def test_one_side_converging_alone_ends_a_dialogue_with_the_dissent_recorded(wor
 def test_a_dialogue_asks_every_five_rounds_whether_to_go_on(world):
     run = world.json(DIALOGUE, exit=42)
     assert len(run["debate_log"]) == 10
-    assert len(world.json("answer", run["id"], "No Redis, think about cost", exit=42)["debate_log"]) == 20
+    assert (
+        len(world.json("answer", run["id"], "No Redis, think about cost", exit=42)["debate_log"])
+        == 20
+    )
     assert "No Redis, think about cost" in world.prompt("r6/a")
     assert len(world.json("answer", run["id"], "No, stop here.")["debate_log"]) == 20
 
@@ -68,7 +77,11 @@ def test_a_long_dialogue_leaves_out_old_middle_turns_and_says_so(world):
         ("AGREED: Cache for a minute.", "AGREED: Cache for an hour.", False),
         ("AGREED: Cache for a minute.", "Sounds fine.", False),
         ("AGREED: Cache for a minute.", "[OBJECT] No.\nAGREED: Cache for a minute.", False),
-        ("Agreed: X, but your conclusion is wrong", "Agreed: X, but your conclusion is wrong", False),
+        (
+            "Agreed: X, but your conclusion is wrong",
+            "Agreed: X, but your conclusion is wrong",
+            False,
+        ),
         ("No offer.", "[CONFIRM]", False),
     ],
 )
@@ -86,8 +99,20 @@ def test_agreement_counts_only_once_confirmed(world, offer, reply, agreed):
 
 def test_without_agreement_both_positions_are_given(world):
     world.write("rules.txt", "Speak like a sailor.")
-    output = world.debate("--max-rounds", "3", "--system-prompt-file", "rules.txt", "--debug", "-o", "saved", "caching")
-    assert all(f"position taken in {turn}" in output.out.partition("## Verdict")[2] for turn in ("m2/b", "m3/a"))
+    output = world.debate(
+        "--max-rounds",
+        "3",
+        "--system-prompt-file",
+        "rules.txt",
+        "--debug",
+        "-o",
+        "saved",
+        "caching",
+    )
+    assert all(
+        f"position taken in {turn}" in output.out.partition("## Verdict")[2]
+        for turn in ("m2/b", "m3/a")
+    )
     assert world.prompt("m1/a").startswith("Speak like a sailor.")
     assert "m1-a" in output.err
     saved = json.loads((world.project / "saved").read_text())
@@ -98,7 +123,12 @@ def test_without_agreement_both_positions_are_given(world):
 
 @pytest.mark.parametrize(
     ("format", "openings"),
-    [("consensus", "m[12]/*"), ("personas", "opening/*"), ("panel", "opening/*"), ("review", "critique0/*")],
+    [
+        ("consensus", "m[12]/*"),
+        ("personas", "opening/*"),
+        ("panel", "opening/*"),
+        ("review", "critique0/*"),
+    ],
 )
 def test_openings_are_blind_and_parallel(world, format, openings):
     world.script({"turn": openings, "before": MEETS})
@@ -111,7 +141,9 @@ def test_personas_open_rebut_twice_and_conclude(world):
     world.configure({"personas": {"analytical": "You trust only benchmarks."}})
     result = world.json("caching", "--format", "personas", "--persona", "ethical=thrifty.md")
     stages = ("opening", "rebuttal1", "rebuttal2", "conclusion")
-    assert keys(result) == [f"{stage}/{role}" for stage in stages for role in ("analytical", "ethical")]
+    assert keys(result) == [
+        f"{stage}/{role}" for stage in stages for role in ("analytical", "ethical")
+    ]
     assert "count every cent" in world.prompt("conclusion/ethical")
     assert "trust only benchmarks" in world.prompt("opening/analytical")
     assert "taken in rebuttal1/analytical" not in world.prompt("rebuttal1/ethical")
@@ -136,10 +168,16 @@ def test_a_panel_is_judged_in_one_order_and_its_reverse_and_shows_who_moved(worl
 def test_chat_sees_the_debate_and_earlier_chat_and_leaves_the_verdict(world):
     before = world.json(*REQUESTS["challenge"])
     journal = (world.run / "journal.jsonl").read_bytes()
-    assert "taken in chat1/challenger" in world.debate("chat", "--with", "gemini", "What about Redis?").out
+    assert (
+        "taken in chat1/challenger"
+        in world.debate("chat", "--with", "gemini", "What about Redis?").out
+    )
     world.debate("chat", before["id"], "--with", "judge", "And now?")
     prompt = world.prompt("chat2/judge")
-    assert all(words in prompt for words in ("taken in r2/proposer", "What about Redis?", "taken in chat1", "And now?"))
+    assert all(
+        words in prompt
+        for words in ("taken in r2/proposer", "What about Redis?", "taken in chat1", "And now?")
+    )
     assert (world.run / "journal.jsonl").read_bytes() == journal
     assert len(world.json("show")["chat"]) == 2
     assert "What about Redis?" in (world.runs / f"{before['id']}.md").read_text()
@@ -153,7 +191,10 @@ def test_a_project_overrides_a_prompt_inside_the_sandbox(world):
     world.write(".debate-prompts/challenge/proposer.j2", "Argue {{ topic }} in verse.")
     world.debate(*REQUESTS["challenge"])
     assert world.prompt("r1/proposer") == "Argue caching in verse.\n"
-    world.write(".debate-prompts/challenge/proposer.j2", "{{ cycler.__init__.__globals__.os.system('echo > ran') }}")
+    world.write(
+        ".debate-prompts/challenge/proposer.j2",
+        "{{ cycler.__init__.__globals__.os.system('echo > ran') }}",
+    )
     assert "unsafe" in world.debate(*REQUESTS["challenge"], exit=1).err
     assert not (world.project / "ran").exists()
     world.write(".debate-prompts/challenge/proposer.j2", "{% if %}")

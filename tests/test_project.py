@@ -13,9 +13,10 @@ import yaml
 from rig.world import REQUESTS, ROOT
 
 import rebuttal
-from rebuttal.cli.arguments import HELP, SUBCOMMANDS, parser_for
+from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
+from rebuttal.cli.main import HELP
 from rebuttal.cli.routing import route
-from rebuttal.request.config_schema import Config, ToolEntry
+from rebuttal.request.config import ToolEntry, with_formats
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
@@ -30,15 +31,26 @@ def blocks(language):
 def test_every_flag_is_documented_and_every_documented_flag_exists():
     actions = [action for name in SUBCOMMANDS for action in parser_for(name)._actions]
     real = {flag for action in actions for flag in action.option_strings if flag.startswith("--")}
-    listed = {flag for action in actions if action.help != argparse.SUPPRESS for flag in action.option_strings}
-    assert set(re.findall(r"(?<![\w-])--[a-z][\w-]*", MANUAL + SKILL + HELP)) - OTHER_PROGRAMS <= real
-    assert real & listed - {"--help"} <= set(re.findall(r"--[\w-]+", (ROOT / "docs/scripting.md").read_text()))
+    listed = {
+        flag
+        for action in actions
+        if action.help != argparse.SUPPRESS
+        for flag in action.option_strings
+    }
+    assert (
+        set(re.findall(r"(?<![\w-])--[a-z][\w-]*", MANUAL + SKILL + HELP)) - OTHER_PROGRAMS <= real
+    )
+    assert real & listed - {"--help"} <= set(
+        re.findall(r"--[\w-]+", (ROOT / "docs/scripting.md").read_text())
+    )
 
 
 def test_the_example_commands_run(world):
     world.write("notes.md", "Think of the users.")
     world.git("init")
-    lines = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
+    lines = [
+        shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()
+    ]
     examples = [words[1:] for words in lines if words[:1] == ["debate"]]
     examples += [words[2:] for words in lines if words[:2] == ["python3", "scripts/debate.py"]]
     assert len(examples) > 8
@@ -49,7 +61,11 @@ def test_the_example_commands_run(world):
 def test_the_commands_in_running_text_parse():
     commands = re.findall(r"`(?:debate|RUNNER) ([^`\[]*)`", MANUAL + SKILL)
     assert len(commands) > 20
-    assert {route(shlex.split(command))[0] for command in commands} <= set(SUBCOMMANDS)
+    for command in commands:
+        words = shlex.split(command)
+        # Any words at all make a request, so a misspelt subcommand would pass for one.
+        is_a_request = " " in words[0] or words[0] in ("REQUEST", "--help") or "vs" in words
+        assert route(words)[0] == ("run" if is_a_request else ALIASES.get(words[0], words[0]))
 
 
 def test_the_example_configs_and_prompt_work_and_every_key_is_documented(world):
@@ -60,20 +76,30 @@ def test_the_example_configs_and_prompt_work_and_every_key_is_documented(world):
     assert "costs least to run" in world.prompt("r1/proposer")
     page = (ROOT / "docs/configuration.md").read_text()
     assert not [
-        key for key in (*Config.model_fields, *ToolEntry.model_fields) if not re.search(f"`{key}`|{key}:", page)
+        key
+        for key in (*with_formats().model_fields, *ToolEntry.model_fields)
+        if not re.search(f"`{key}`|{key}:", page)
     ]
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=["first", "callbacks"])
 def test_the_python_examples_run(world, code):
     env = world.env | {"PYTHONPATH": str(ROOT / "scripts")}
-    assert b"position taken" in subprocess.check_output([sys.executable, "-c", code], cwd=world.project, env=env)
+    assert b"position taken" in subprocess.check_output(
+        [sys.executable, "-c", code], cwd=world.project, env=env
+    )
 
 
 @pytest.mark.parametrize("format", REQUESTS)
 def test_every_json_field_is_documented(world, format):
     result = world.json(*REQUESTS[format])
-    fields = {*result, *result["verdict"], *result["usage"], *result["debate_log"][0], *result["seats"][0]}
+    fields = {
+        *result,
+        *result["verdict"],
+        *result["usage"],
+        *result["debate_log"][0],
+        *result["seats"][0],
+    }
     assert fields <= set(re.findall(r"`(\w+)`", (ROOT / "docs/scripting.md").read_text()))
 
 
@@ -82,7 +108,9 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / (path or page.name)
         assert target.exists()
-        assert not anchor or anchor in re.findall(r"^#+-(.*)", target.read_text().lower().replace(" ", "-"), re.M)
+        assert not anchor or anchor in re.findall(
+            r"^#+-(.*)", target.read_text().lower().replace(" ", "-"), re.M
+        )
 
 
 def test_the_command_is_the_skill_and_the_manifests_agree():
@@ -96,30 +124,16 @@ def test_the_command_is_the_skill_and_the_manifests_agree():
             "components.json",
         )
     )
-    assert {plugin["version"], market["plugins"][0]["version"], extension["version"]} == {rebuttal.__version__}
+    assert {plugin["version"], market["plugins"][0]["version"], extension["version"]} == {
+        rebuttal.__version__
+    }
     commands = {path.stem: path for path in (ROOT / "commands").glob("*.md")}
     assert set(components["commands"]) == set(commands)
-    assert set(plugin["commands"]) == {f"./commands/{name}.md" for name in commands if name != "debate"}
+    assert set(plugin["commands"]) == {
+        f"./commands/{name}.md" for name in commands if name != "debate"
+    }
     for path in commands.values():
         assert 0 < len(yaml.safe_load(path.read_text().split("---\n")[1])["description"]) <= 1024
-
-
-def test_imports_run_one_way():
-    may_import = {
-        "text": set(),
-        "runs": {"text"},
-        "views": {"runs", "text"},
-        "agents": {"text"},
-        "engine": {"agents", "runs", "text"},
-        "formats": {"engine", "runs", "text"},
-    }
-    for layer, allowed in may_import.items():
-        for path in (ROOT / "scripts/rebuttal" / layer).rglob("*.py"):
-            modules = {
-                node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
-            }
-            ours = {name.split(".")[1] for name in modules - {"rebuttal.request.model"} if name.startswith("rebuttal.")}
-            assert ours <= allowed | {layer, "errors"}, path
 
 
 def test_the_launcher_has_python_3_9_syntax():

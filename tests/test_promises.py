@@ -24,7 +24,9 @@ def lost(old, new, ignored, at=""):
     if isinstance(old, dict) and isinstance(new, dict):
         missing = [f"{at}.{key}" for key in old if key not in new]
         compared = [key for key in old if key in new and key not in ignored]
-        return missing + [place for key in compared for place in lost(old[key], new[key], ignored, f"{at}.{key}")]
+        return missing + [
+            place for key in compared for place in lost(old[key], new[key], ignored, f"{at}.{key}")
+        ]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return lost(dict(enumerate(old)), dict(enumerate(new)), ignored, at)
     return [] if old == new else [f"{at}: {old!r} became {new!r}"]
@@ -49,7 +51,9 @@ def test_a_saved_run_opens_whole_and_finishes_without_repeating_a_turn(world, ru
     if (run / "finished.json").exists():
         ignored = (*WHERE_IT_IS, *WHEN_IT_RAN, "warnings")
         assert not lost(saved(run / "finished.json"), result, ignored)
-    assert result["verdict"]["recommendation"] in world.debate("export", "saved", "--as", "html").out
+    assert (
+        result["verdict"]["recommendation"] in world.debate("export", "saved", "--as", "html").out
+    )
 
 
 @every_release
@@ -76,7 +80,9 @@ def fields(value, at=""):
     if isinstance(value, list):
         return {name for item in value for name in fields(item, at)}
     if isinstance(value, dict):
-        return {name for key in value for name in (f"{at}.{key}", *fields(value[key], f"{at}.{key}"))}
+        return {
+            name for key in value for name in (f"{at}.{key}", *fields(value[key], f"{at}.{key}"))
+        }
     return set()
 
 
@@ -87,7 +93,9 @@ def test_the_other_commands_keep_their_json_fields(world):
     assert world.json("status") == {"schema_version": 1, "id": None, "state": None}
     world.debate("caching")
     (listed,) = world.json("list")["runs"]
-    assert {"id", "created", "folder", "format", "topic", "tools", "state", "outcome"} <= set(listed)
+    assert {"id", "created", "folder", "format", "topic", "tools", "state", "outcome"} <= set(
+        listed
+    )
     assert {"id", "role", "tool", "message", "reply"} <= set(world.json("chat", "Why?"))
     doctor = world.json("doctor")
     assert {"ok", "tools", "config_files", "runs_dir", "problems"} <= set(doctor)

@@ -18,13 +18,16 @@ from rebuttal.engine.citations import read_claims
 from rebuttal.engine.evidence import Evidence
 from rebuttal.engine.ledger import Ledger
 from rebuttal.engine.markers import gist, read_markers
-from rebuttal.engine.shapes import json_objects
-from rebuttal.request.model import Context
+from rebuttal.engine.schemas import json_objects
+from rebuttal.formats import presentation_of
+from rebuttal.model.events import Cancelled, Turn
+from rebuttal.model.replies import Marker
+from rebuttal.model.request import Context
 from rebuttal.request.words import Grammar
-from rebuttal.runs.folder import load_run, writing
-from rebuttal.runs.records import Marker, Turn
+from rebuttal.service.history import load
+from rebuttal.store.writer import writing
+from rebuttal.text.markdown import inert
 from rebuttal.text.redact import Redactor
-from rebuttal.views.markdown import inert
 
 TOOLS = ["claude", "codex", "gemini"]
 MARKERS = ["[CONVERGED]", "[CONCEDE O1]", "[ASK_USER: Why so?]", "[OBJECTION low: Slow]", "AGREED: Yes to it."]
@@ -148,7 +151,7 @@ raising = st.builds(Marker, st.just("objection"), st.sampled_from("abcd"), sever
 
 @given(st.sampled_from([["a", "b", "c"], ["critic1", "critic2", "strategist"]]), st.data())
 def test_no_objection_is_lost_or_settled_by_the_wrong_side(roles, data):
-    ledger, final = Ledger(roles), {}
+    ledger, final = Ledger("strategist" if "strategist" in roles else None), {}
     for batch in data.draw(
         st.lists(st.dictionaries(st.sampled_from(roles), st.lists(moves | raising, max_size=4)), max_size=8)
     ):
@@ -184,9 +187,9 @@ def test_a_journal_cut_at_any_byte_opens_with_every_whole_turn(tmp_path_factory,
     kept = whole[: data.draw(st.integers(whole.index(b"\n") + 1, len(whole)))]
     folder = tmp_path_factory.mktemp("cut")
     (folder / "journal.jsonl").write_bytes(kept)
-    with writing(folder) as writer:
-        writer.record("cancelled")
-    run = load_run(folder)
+    with writing(folder, presentation_of) as writer:
+        writer.record(Cancelled())
+    run = load(folder)
     assert (run.state, len(run.turns)) == ("cancelled", kept.rpartition(b"\n")[0].count(b'{"type": "turn"'))
 
 

@@ -5,7 +5,10 @@ import json
 import pytest
 from rig.world import PLAN
 
-BLOCKER = {"turn": "critique0/critic2", "say": "[OBJECTION blocker: No rollback]\nA bad deploy cannot be undone."}
+BLOCKER = {
+    "turn": "critique0/critic2",
+    "say": "[OBJECTION blocker: No rollback]\nA bad deploy cannot be undone.",
+}
 CRITICS_AGREE = {"turn": "critique[1-9]/*", "say": "Merged in <turn>.\n[CONVERGED]"}
 
 
@@ -51,7 +54,8 @@ def test_the_six_phases_and_their_files(world):
     assert "edge cases" in world.prompt("critique0/critic1")
     assert "security, operations" in world.prompt("critique0/critic2")
     assert all(
-        PLAN in call.prompt and "two weeks" in call.prompt and "Today is 20" in call.prompt for call in world.calls()
+        PLAN in call.prompt and "two weeks" in call.prompt and "Today is 20" in call.prompt
+        for call in world.calls()
     )
     assert "APPROVED" in (world.project / "notified").read_text()
 
@@ -84,7 +88,10 @@ def test_code_lowers_an_approval_while_a_blocker_stands(world, defence, outcome,
     world.script(BLOCKER, CRITICS_AGREE, {"turn": "defence*/strategist", "say": defence})
     result = world.json("review", "plan.md", "--rounds", "1")
     assert (result["verdict"]["outcome"], result["objections"][1]["status"]) == (outcome, status)
-    assert f"lowered the judge's APPROVED to {outcome}, because blocker O2 is {status}" in world.debate("show").out
+    assert (
+        f"lowered the judge's APPROVED to {outcome}, because blocker O2 is {status}"
+        in world.debate("show").out
+    )
 
 
 def test_the_winner_withdraws_the_losers_objection_only_once_it_was_defended(world):
@@ -96,12 +103,20 @@ def test_the_winner_withdraws_the_losers_objection_only_once_it_was_defended(wor
         {"turn": "defence1/strategist", "say": "[DEFEND O2] We keep the old store."},
     )
     result = world.json("review", "plan.md")
-    assert (result["debate_log"][-1]["key"], result["verdict"]["outcome"]) == ("defence2/winner", "APPROVED")
-    assert "from codex (critic2): No rollback → **withdrawn by gemini (critic1)**" in world.debate("show").out
+    assert (result["debate_log"][-1]["key"], result["verdict"]["outcome"]) == (
+        "defence2/winner",
+        "APPROVED",
+    )
+    assert (
+        "from codex (critic2): No rollback → **withdrawn by gemini (critic1)**"
+        in world.debate("show").out
+    )
 
 
 def test_critics_must_read_each_other_before_they_can_converge(world):
-    world.script({"turn": "critique*", "say": "[CONVERGED]"}, {"turn": "*/winner", "say": "[CONVERGED]"})
+    world.script(
+        {"turn": "critique*", "say": "[CONVERGED]"}, {"turn": "*/winner", "say": "[CONVERGED]"}
+    )
     result = world.json("review", "-", input=PLAN)
     assert [turn["key"].partition("/")[0] for turn in result["debate_log"]] == [
         *["critique0"] * 2,
@@ -121,8 +136,16 @@ def test_critics_must_read_each_other_before_they_can_converge(world):
     ],
 )
 def test_fail_on_gates_ci_and_asks_nothing_there(world, outcome, gate, exit):
-    world.script({"turn": "final/*", "judge": {"outcome": outcome}}, {"turn": "critique0/*", "say": "[ASK_USER: Why?]"})
-    assert world.json("review", "--stdin", "--rounds", "1", "--fail-on", gate, input=PLAN, exit=exit)["state"] == "done"
+    world.script(
+        {"turn": "final/*", "judge": {"outcome": outcome}},
+        {"turn": "critique0/*", "say": "[ASK_USER: Why?]"},
+    )
+    assert (
+        world.json("review", "--stdin", "--rounds", "1", "--fail-on", gate, input=PLAN, exit=exit)[
+            "state"
+        ]
+        == "done"
+    )
     world.debate("status")
 
 
@@ -135,7 +158,11 @@ def test_an_outcome_that_flips_with_the_order_is_a_close_call(world):
 
 def test_revise_edits_a_copy_and_lists_what_did_not_apply(world):
     edits = [
-        {"objection": "O1", "old_text": "There is no rollback.", "new_text": "A flag rolls it back."},
+        {
+            "objection": "O1",
+            "old_text": "There is no rollback.",
+            "new_text": "A flag rolls it back.",
+        },
         {"objection": "O2", "old_text": "Never written", "new_text": "x"},
         {"objection": "O2", "old_text": "Redis", "new_text": "x"},
     ]
@@ -147,11 +174,16 @@ def test_revise_edits_a_copy_and_lists_what_did_not_apply(world):
     output = world.debate("review", "plan.md", "--revise").out
     assert (world.project / "plan.md").read_text() == PLAN
     assert all(
-        words in output for words in ("1 of 3 edits", "“Never written” is not in the plan", "stands in 2 places")
+        words in output
+        for words in ("1 of 3 edits", "“Never written” is not in the plan", "stands in 2 places")
     )
     world.git("apply", str(world.run / "revised_plan.diff"))
     revised = PLAN.replace("There is no rollback.", "A flag rolls it back.")
-    assert (world.project / "plan.md").read_text() == (world.run / "revised_plan.md").read_text() == revised
+    assert (
+        (world.project / "plan.md").read_text()
+        == (world.run / "revised_plan.md").read_text()
+        == revised
+    )
 
 
 def test_lenses_by_name_and_by_file_with_three_critics(world):

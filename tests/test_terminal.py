@@ -11,7 +11,12 @@ from rig.world import LAUNCHER, REQUESTS
 def terminal(world, *arguments, **env):
     env = world.env | {"TERM": "xterm-256color"} | env
     return pexpect.spawn(
-        LAUNCHER[0], [*LAUNCHER[1:], *arguments], cwd=world.project, env=env, encoding="utf-8", dimensions=(40, 100)
+        LAUNCHER[0],
+        [*LAUNCHER[1:], *arguments],
+        cwd=world.project,
+        env=env,
+        encoding="utf-8",
+        dimensions=(40, 100),
     )
 
 
@@ -29,10 +34,19 @@ def converse(child, *steps):
 
 def test_a_question_is_asked_in_place_and_chat_is_offered(world):
     world.script(
-        {"turn": "r1/challenger", "say": "[/etc/hosts] <b>x</b> list[int] C:\\new\n[ASK_USER: How many? | Few | Many]"}
+        {
+            "turn": "r1/challenger",
+            "say": "[/etc/hosts] <b>x</b> list[int] C:\\new\n[ASK_USER: How many? | Few | Many]",
+        }
     )
     child = terminal(world, *REQUESTS["challenge"])
-    screen = converse(child, ("Your answer", "2"), ("Chat about it", "gemini"), ("You: ", "Why so?"), ("You: ", ""))
+    screen = converse(
+        child,
+        ("Your answer", "2"),
+        ("Chat about it", "gemini"),
+        ("You: ", "Why so?"),
+        ("You: ", ""),
+    )
     assert "[/etc/hosts] <b>x</b> list[int] C:\\new" in screen
     assert "Answer: Many" in world.prompt("r2/proposer")
     assert "taken in chat1/challenger" in screen
@@ -73,16 +87,26 @@ def test_the_picker_takes_enter_and_prints_the_command_that_skips_it(world):
         ("Challenger [codex]", ""),
         ("Model for gemini", "flash"),
     ]
-    steps += [("Model for codex", ""), ("Effort", "low"), ("Rounds [2]", "1"), ("Context", ""), ("Chat about it", "")]
+    steps += [
+        ("Model for codex", ""),
+        ("Effort", "low"),
+        ("Rounds [2]", "1"),
+        ("Context", ""),
+        ("Chat about it", ""),
+    ]
     screen = converse(terminal(world, "it's caching"), *steps)
     again = world.json(*shlex.split(re.search(r"debate.py\" (run .*)", screen)[1]), "--dry-run")
     result = world.json("show")
-    assert [(seat["tool"], seat["model"]) for seat in result["seats"][:2]] == [("gemini", "flash"), ("codex", None)]
+    assert [(seat["tool"], seat["model"]) for seat in result["seats"][:2]] == [
+        ("gemini", "flash"),
+        ("codex", None),
+    ]
     assert all(again[name] == result[name] for name in ("seats", "topic", "rounds", "effort"))
 
 
 @pytest.mark.parametrize(
-    "arguments", [["x", "--yes"], ["review", "plan.md", "--rounds", "1"], ["discuss x", "--rounds", "1"]]
+    "arguments",
+    [["x", "--yes"], ["review", "plan.md", "--rounds", "1"], ["discuss x", "--rounds", "1"]],
 )
 def test_no_picker(world, arguments):
     steps = [] if "--yes" in arguments else [("Chat about it", "")]
@@ -92,10 +116,18 @@ def test_no_picker(world, arguments):
 def test_consensus_opens_an_editor_and_offers_more_messages(world):
     world.program("nano", "import sys; open(sys.argv[1], 'w').write('The page size\\n')")
     child = terminal(world, "--max-rounds", "2", "--tools", "claude,codex")
-    converse(child, ("1. nano", ""), ("Your answer", "Think of phones"), ("Your answer", ""), ("Chat about it", ""))
+    converse(
+        child,
+        ("1. nano", ""),
+        ("Your answer", "Think of phones"),
+        ("Your answer", ""),
+        ("Chat about it", ""),
+    )
     result = world.json("show")
     assert (result["problem"], len(result["debate_log"])) == ("The page size", 7)
-    assert [each["content"] for each in result["messages"] if each["agent"] == "user"] == ["Think of phones"]
+    assert [each["content"] for each in result["messages"] if each["agent"] == "user"] == [
+        "Think of phones"
+    ]
     assert "Think of phones" in world.prompt("m3/a")
 
 

@@ -10,23 +10,34 @@ import pytest
 from markdown_it import MarkdownIt
 from rig.world import REQUESTS
 
-AWKWARD = (
-    "[/etc/hosts] list[int] C:\\new <script>document.title='ran'</script> ![x](http://127.0.0.1:1/x.png) <img src=x>"
-)
-MADR = ["Context and Problem Statement", "Considered Options", "Decision Outcome", "Consequences", "More Information"]
+AWKWARD = "[/etc/hosts] list[int] C:\\new <script>document.title='ran'</script> ![x](http://127.0.0.1:1/x.png) <img src=x>"
+MADR = [
+    "Context and Problem Statement",
+    "Considered Options",
+    "Decision Outcome",
+    "Consequences",
+    "More Information",
+]
 
 
 def awkward_run(world):
     reply = f"{AWKWARD}\n[OBJECTION high: a | {AWKWARD}]\n[DEFEND O1]\n\n"
     reply += "# `\n<img src=y> `\n\n[a]: http://127.0.0.1:1/\n\n```\nnever closed"
-    world.script({"turn": "r*", "say": reply}, {"judge": {"recommendation": AWKWARD, "agreements": [AWKWARD]}})
+    world.script(
+        {"turn": "r*", "say": reply},
+        {"judge": {"recommendation": AWKWARD, "agreements": [AWKWARD]}},
+    )
     return world.debate(f"codex vs claude about {AWKWARD}")
 
 
 def test_awkward_text_stays_text_in_a_pipe_and_in_markdown(world):
     assert AWKWARD in awkward_run(world).out
     for kind in ("md", "adr"):
-        page = MarkdownIt("commonmark").enable("table").render(world.debate("export", "--as", kind).out)
+        page = (
+            MarkdownIt("commonmark")
+            .enable("table")
+            .render(world.debate("export", "--as", kind).out)
+        )
         assert not re.search("<script|<img", page)
         assert "[/etc/hosts] list[int] C:\\new &lt;script&gt;" in page
         assert kind == "adr" or page.count("<h2>Round") == 4
@@ -47,7 +58,10 @@ def test_the_page_opens_in_chromium_and_runs_nothing(world):
         f"--user-data-dir={world.folder / 'browser'}",
     ]
     page = subprocess.run(
-        [*command, "--dump-dom", (world.project / "page.html").as_uri()], capture_output=True, text=True, timeout=120
+        [*command, "--dump-dom", (world.project / "page.html").as_uri()],
+        capture_output=True,
+        text=True,
+        timeout=120,
     ).stdout
     assert "<title>[/etc/hosts]" in page
     assert not re.search(r'<(script|img|link|iframe)|href="[^#]|url\(', page)
@@ -59,7 +73,9 @@ def test_every_format_exports_in_every_kind(world, format):
     result = world.json(*REQUESTS[format], "--output", "decision.adr.md")
     assert [
         heading
-        for heading in re.findall(r"^#+ (.*)", (world.project / "decision.adr.md").read_text(), re.M)
+        for heading in re.findall(
+            r"^#+ (.*)", (world.project / "decision.adr.md").read_text(), re.M
+        )
         if heading in MADR
     ] == MADR
     assert json.loads(world.debate("export", "--as", "json").out) == result
@@ -96,7 +112,8 @@ def test_list_and_the_latest_run_go_by_folder(world):
     ]
     assert len(world.json("list", "--all")["runs"]) == 3
     assert re.fullmatch(
-        rf"{caching}  \d+ s ago\n  caching\n  codex, gemini · done: codex won\n", world.debate("list", "CACH").out
+        rf"{caching}  \d+ s ago\n  caching\n  codex, gemini · done: codex won\n",
+        world.debate("list", "CACH").out,
     )
     assert world.json("status")["topic"] == "a queue"
     assert "fits 3 runs" in world.debate("status", caching[:4], exit=2).err
@@ -107,6 +124,8 @@ def test_the_demo_needs_no_tool_and_is_no_fallback(world):
     assert "speakers are scripted" in world.debate("demo").out
     result = world.json("show")
     assert [each["status"] for each in result["objections"]] == ["conceded", "withdrawn"]
-    assert [each["path"] for each in result["citations"] if each["status"] != "found"] == ["sessions.py"]
+    assert [each["path"] for each in result["citations"] if each["status"] != "found"] == [
+        "sessions.py"
+    ]
     assert result["questions"][0]["answer"]
     world.debate("caching", "--tools", "script-a,script-b", exit=2)

@@ -1,11 +1,18 @@
 """Make AI coding tools debate a decision before you build on it."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from rebuttal.errors import DebateFailed, RebuttalError, StorageError, UsageError
+from rebuttal.errors import DebateFailed, RebuttalError, StorageError, UsageError, refuse_windows
 
 if TYPE_CHECKING:
-    from rebuttal.library import DebateInput, DebateMessage, DebateOrchestrator, DebateQuestion, DebateResult
+    from rebuttal.library import (
+        DebateInput,
+        DebateMessage,
+        DebateOrchestrator,
+        DebateQuestion,
+        DebateResult,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,13 +28,9 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # The library loads on first use, so that `debate --help` does not pay for the engine.
+def __getattr__(name: str) -> object:
+    # The library is a door like a command, and like one it is loaded only when it is used.
     if name not in __all__:
         raise AttributeError(f"module 'rebuttal' has no attribute {name!r}")
-    from rebuttal.surroundings import refuse_windows
-
     refuse_windows()
-    from rebuttal import library
-
-    return getattr(library, name)
+    return getattr(import_module("rebuttal.library"), name)

@@ -1,6 +1,8 @@
 """The errors that a caller may see. Each message says what happened and what to do."""
 
+import sys
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class RebuttalError(Exception):
@@ -19,8 +21,12 @@ class RunBusy(UsageError):
     """Another process holds the run."""
 
 
+class NoRuns(UsageError):
+    """No run was started in this project."""
+
+
 class DebateFailed(RebuttalError):
-    """A run stopped short of its verdict. Its finished turns are saved, and it can be resumed by `run_id`."""
+    """A run stopped short of its verdict. Its turns are saved, and `run_id` resumes it."""
 
     def __init__(self, message: str, run_id: str = "", kind: str = "other") -> None:
         super().__init__(message)
@@ -28,11 +34,18 @@ class DebateFailed(RebuttalError):
         self.kind = kind
 
 
+def refuse_windows() -> None:
+    """Called before the rest is imported, which there would fail for want of POSIX modules."""
+    if sys.platform.startswith("win"):
+        raise UsageError(
+            'Native Windows is not supported. Run Rebuttal in WSL: "wsl --install" sets it up.'
+        )
+
+
 def nearest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name that `word` most likely misspells."""
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word.lower(), list(names), 1, cutoff)), None)
+    matches = get_close_matches(word.lower(), list(names), 1, cutoff)
+    return matches[0] if matches else None
 
 
 def did_you_mean(word: str, names: Iterable[str]) -> str:

@@ -11,7 +11,16 @@ from rig.world import ROOT
 
 
 def commit_a_copy(folder):
-    listed = ["git", "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listed = [
+        "git",
+        "-c",
+        "safe.directory=*",
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+    ]
     for name in subprocess.check_output(listed, cwd=ROOT, text=True).split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +45,9 @@ def served(repository):
                 "CONTENT_TYPE": self.headers.get("content-type", ""),
             }
             body = self.rfile.read(int(self.headers.get("content-length", 0)))
-            done = subprocess.run(["git", "http-backend"], input=body, env=os.environ | request, capture_output=True)
+            done = subprocess.run(
+                ["git", "http-backend"], input=body, env=os.environ | request, capture_output=True
+            )
             self.wfile.write(b"HTTP/1.0 200 OK\r\n" + done.stdout)
 
         do_POST = do_GET

@@ -9,12 +9,13 @@ import tempfile
 from pathlib import Path
 
 if __name__ == "__main__":
-    sys.path[:1] = [str(Path(__file__).resolve().parents[2] / name) for name in ("tests", "scripts")]
-
-from rig.world import REQUESTS, ROOT, World
+    sys.path[:1] = [
+        str(Path(__file__).resolve().parents[2] / name) for name in ("tests", "scripts")
+    ]
 
 import rebuttal
 from rebuttal.cli.arguments import SUBCOMMANDS, parser_for
+from rig.world import REQUESTS, ROOT, World
 
 RELEASES = ROOT / "tests/data/releases"
 GONE = "/a-folder-that-is-gone"
@@ -42,7 +43,11 @@ TROUBLE = {"finished": None, "paused": {"say": "[ASK_USER: How many?]"}, "failed
 def flags():
     """Each subcommand's flags, and whether each takes a value."""
     return {
-        name: {flag: action.nargs != 0 for action in parser_for(name)._actions for flag in action.option_strings}
+        name: {
+            flag: action.nargs != 0
+            for action in parser_for(name)._actions
+            for flag in action.option_strings
+        }
         for name in SUBCOMMANDS
     }
 
@@ -59,7 +64,9 @@ def library():
         for method, function in inspect.getmembers(exported, inspect.isfunction):
             if method == "__init__" or not method.startswith("_"):
                 parameters = inspect.signature(function).parameters.values()
-                surface[f"{name}.{method}"] = [str(each.replace(annotation=each.empty)) for each in parameters]
+                surface[f"{name}.{method}"] = [
+                    str(each.replace(annotation=each.empty)) for each in parameters
+                ]
     return surface
 
 

@@ -12,7 +12,9 @@ def schema_in(prompt):
 def fill(schema, prefers="steady", name="", **fields):
     """An object that fits. A steady judge picks the same label in any order; one that prefers "first" does not."""
     if "properties" in schema:
-        return {key: fill(value, prefers, key) for key, value in schema["properties"].items()} | fields
+        return {
+            key: fill(value, prefers, key) for key, value in schema["properties"].items()
+        } | fields
     if "enum" in schema:
         return min(schema["enum"]) if prefers == "steady" else schema["enum"][0]
     if schema["type"] == "array":

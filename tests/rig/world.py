@@ -43,12 +43,20 @@ def alive(pid):
 class World:
     def __init__(self, folder, cache, tools=("claude", "codex", "gemini")):
         self.folder = Path(folder).resolve()
-        self.home, self.project, self.bin, self.fake = (self.folder / name for name in ("home", "app", "bin", "fake"))
+        self.home, self.project, self.bin, self.fake = (
+            self.folder / name for name in ("home", "app", "bin", "fake")
+        )
         self.tmp = self.folder / "tmp"
         for path in (self.home, self.project, self.bin, self.fake, self.tmp):
             path.mkdir(parents=True)
         self.runs = self.home / "agent-debates"
-        self.env = {"HOME": self.home, "PATH": self.bin, "FAKE": self.fake, "XDG_CACHE_HOME": cache, "LANG": "C.UTF-8"}
+        self.env = {
+            "HOME": self.home,
+            "PATH": self.bin,
+            "FAKE": self.fake,
+            "XDG_CACHE_HOME": cache,
+            "LANG": "C.UTF-8",
+        }
         self.env = {name: str(value) for name, value in self.env.items()} | {"DEBATE_DEBUG": "1"}
         self.env["TMPDIR"] = str(self.tmp)
         (self.bin / "git").symlink_to(shutil.which("git"))
@@ -90,23 +98,37 @@ class World:
 
     def git(self, *arguments):
         who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        subprocess.run(["git", *who, *arguments], cwd=self.project, env=self.env, check=True, capture_output=True)
+        subprocess.run(
+            ["git", *who, *arguments],
+            cwd=self.project,
+            env=self.env,
+            check=True,
+            capture_output=True,
+        )
 
     def start(self, *arguments, **options):
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        }
         options = streams | {"cwd": self.project, "env": self.env, "encoding": "utf-8"} | options
         return subprocess.Popen([*LAUNCHER, *map(str, arguments)], **options)
 
     def debate(self, *arguments, exit=0, input=None, **options):
         """Runs the command, and checks its exit status unless `exit` is None."""
-        with self.start(*arguments, **({"stdin": subprocess.PIPE} if input is not None else {}), **options) as process:
+        with self.start(
+            *arguments, **({"stdin": subprocess.PIPE} if input is not None else {}), **options
+        ) as process:
             try:
                 out, err = process.communicate(input, timeout=150)
             except subprocess.TimeoutExpired:
                 process.terminate()
                 raise
         assert "Traceback" not in out + err, (out + err)[-1500:]
-        assert exit in (None, process.returncode), f"exit {process.returncode}\n{out[-600:]}\n{err[-1500:]}"
+        assert exit in (None, process.returncode), (
+            f"exit {process.returncode}\n{out[-600:]}\n{err[-1500:]}"
+        )
         return SimpleNamespace(out=out, err=err, all=out + err, exit=process.returncode)
 
     def json(self, *arguments, **options):
@@ -126,11 +148,15 @@ class World:
     @property
     def run(self):
         """The folder of the latest run."""
-        return max(self.runs.glob("*/journal.jsonl"), key=lambda path: path.stat().st_mtime_ns).parent
+        return max(
+            self.runs.glob("*/journal.jsonl"), key=lambda path: path.stat().st_mtime_ns
+        ).parent
 
     def events(self, kind=None):
         lines = (self.run / "journal.jsonl").read_bytes().split(b"\n")[:-1]
         return [event for event in map(json.loads, lines) if kind in (None, event["type"])]
 
     def survivors(self):
-        return [each.pid for each in self.logged("calls") + self.logged("children") if alive(each.pid)]
+        return [
+            each.pid for each in self.logged("calls") + self.logged("children") if alive(each.pid)
+        ]

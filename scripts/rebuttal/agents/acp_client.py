@@ -16,7 +16,7 @@ from rebuttal.agents.parsers.base import Parser
 from rebuttal.agents.processes import started
 from rebuttal.agents.protocol import Call, Failure, OnProgress, Reply, Spent
 from rebuttal.agents.tools import Tool
-from rebuttal.text.files import is_secret
+from rebuttal.text.paths import is_secret
 
 AUTH_REQUIRED = -32000
 REFUSED = -32601

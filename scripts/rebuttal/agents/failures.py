@@ -4,7 +4,7 @@ import re
 
 from rebuttal.agents.protocol import Failure
 from rebuttal.agents.tools import Tool
-from rebuttal.text.files import size_in_words
+from rebuttal.text.words import size_in_words
 
 KINDS = {
     "option": r"unknown (option|argument|configuration field|feature flag|flag)"

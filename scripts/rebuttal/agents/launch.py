@@ -10,13 +10,11 @@ from pathlib import Path
 
 import jinja2
 
-from rebuttal import __version__
 from rebuttal.agents.environment import child_environment
 from rebuttal.agents.own_settings import facts_for
 from rebuttal.agents.protocol import Call, Failure
 from rebuttal.agents.tools import Tool
 from rebuttal.errors import UsageError
-from rebuttal.text.caches import Compiled
 
 LONGEST_ARGUMENT = 128 * 1024 - 1  # Linux's limit on one argument
 REPEATABLE = ("--disable", "--disable-mcp-server", "--deny-tool", "--disallowedTools")
@@ -38,7 +36,6 @@ def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(str),
         undefined=jinja2.StrictUndefined,
-        bytecode_cache=Compiled(f"tools-{__version__}"),
     )
     # A value's own newlines are held back until the text has been split into lines.
     environment.filters["q"] = lambda value: shlex.quote(str(value)).replace("\n", "\0")

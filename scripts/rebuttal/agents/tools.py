@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from rebuttal.errors import UsageError
-from rebuttal.text.caches import parsed_yaml
 
 API_TRANSPORTS = ("anthropic", "openai")
 FAMILIES = {
@@ -76,7 +77,7 @@ class Tool:
 
 @cache
 def built_in() -> dict[str, Tool]:
-    table = parsed_yaml(Path(__file__).with_name("tools.yaml"))
+    table = yaml.safe_load(Path(__file__).with_name("tools.yaml").read_bytes())
     return {name: Tool(name, **({"command": [name]} | entry)) for name, entry in table.items()}
 
 

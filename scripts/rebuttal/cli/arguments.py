@@ -1,224 +1,237 @@
-"""Every subcommand's flags and help."""
+"""Every subcommand, and its flags."""
 
-import argparse
-import math
-from collections.abc import Callable
-from typing import NoReturn
+from argparse import SUPPRESS, RawDescriptionHelpFormatter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
 
-from rebuttal.errors import UsageError, did_you_mean, nearest
+from rebuttal.cli.parser import (
+    ABOVE_ZERO,
+    FROM_ZERO,
+    WHOLE_FROM_ONE,
+    WHOLE_FROM_ZERO,
+    Parser,
+    one_of,
+)
+from rebuttal.model.request import EFFORTS
+from rebuttal.service import vocabulary
 
-HELP = """\
-debate codex vs gemini about caching          two tools argue, a third judges
-debate "Postgres or SQLite?" --context diff   with your uncommitted changes
-debate review plan.md                         critics stress-test a plan
-debate demo                                   scripted; needs no account
 
-Also in words: "claude and codex discuss X", "... until they agree on X",
-three to six tools for a panel, "3 rounds", "quick", "thoroughly".
+@dataclass(frozen=True)
+class Flags:
+    """Adds flags to one subcommand's parser. An unlisted flag works, but is not in its help."""
 
-  --tools A,B     seats, each TOOL or TOOL:MODEL    --judge TOOL
-  --rounds N      the most rounds                   --effort low|medium|high|max
-  --context WHAT  diff, file=PATH or none           --output FILE.md|json|html
-  --dry-run       show the plan, call nothing       --json, --quiet, --yes
+    parser: Parser
+    command: str
+    listed: bool = True
 
-  answer ID TEXT            answer a debater's question
-  status, show, export      a run's state, its verdict, a file to share
-  wait, watch, cancel       follow or stop a running debate
-  resume                    go on after a failure; no finished turn is repeated
-  chat, list                ask a follow-up; find earlier runs
-  doctor, trust             check the tools; allow this project's config
+    def value(self, names: str, metavar: str | None, help: str, **more: Any) -> None:
+        """A flag that takes a value. `names` holds its spellings."""
+        self._add(names, help, metavar=metavar, **more)
 
-Exit: 0 done, 42 question, 75 running, 1 failed, 2 bad input, 3 --fail-on.
-All flags: debate run --help, or debate COMMAND --help"""
+    def values(self, names: str, metavar: str | None, help: str, **more: Any) -> None:
+        """A flag that may be given several times."""
+        self._add(names, help, metavar=metavar, action="append", default=[], **more)
 
-# name -> an example, and what it does
+    def switch(self, names: str, help: str, **more: Any) -> None:
+        """A flag that takes no value."""
+        self._add(names, help, action="store_true", **more)
+
+    def listed_in(self, commands: Collection[str]) -> "Flags":
+        """The same, for flags that only these subcommands' help shows."""
+        return Flags(self.parser, self.command, self.command in commands)
+
+    def _add(self, names: str, help: str, **more: Any) -> None:
+        self.parser.add_argument(*names.split(), help=help if self.listed else SUPPRESS, **more)
+
+
+def _request(flags: Flags) -> None:
+    add = flags.listed_in(["run"])
+    add.value("--request-file", "FILE|-", "read the request from a file")
+    add.value("--format", "NAME", ", ".join(vocabulary.all_formats()), type=str.lower)
+    add.values("--tools", "A,B", "the debaters, each TOOL or TOOL:MODEL")
+    add.value("--judge", "TOOL", "who judges")
+    add.value("--rounds", "N", "the most rounds", type=int)
+    add.value("--effort", "LEVEL", "low, medium, high or max", type=one_of(*EFFORTS))
+    add.values("--context", "WHAT", "diff, file=PATH or none; repeatable")
+    for tool in vocabulary.MAIN_TOOLS:
+        add.value(f"--{tool}-model", "MODEL", f"{tool}'s model, in any seat")
+    add.value("--temperature", "T", "for API and local seats", type=FROM_ZERO)
+    add.value("--system-prompt-file", "FILE", "replace the debaters' built-in rules")
+    add.switch("--no-repo", "seat the debaters in an empty folder")
+    add.switch("--web", "let the debaters search the web")
+
+
+def _review(add: Flags) -> None:
+    add.switch("--stdin", "read the plan from standard input")
+    outcomes = one_of("blocked", "conditional")
+    add.value("--fail-on", "OUTCOME", "exit 3 at blocked, or conditional and worse", type=outcomes)
+    add.listed_in([]).switch("--skip-protocol", "multi-model-debate's; it does nothing")
+
+
+def _formats_own(flags: Flags) -> None:
+    """Whatever the formats declare. `review --help` leaves out those that debate a topic."""
+    added = set()
+    for name, format in vocabulary.all_formats().items():
+        add = flags.listed_in(["run"]) if format.subject == "topic" else flags
+        if format.rounds_flag:
+            flag, help = format.rounds_flag
+            add.value(flag, "N", help, type=int, dest=f"rounds of {name}")
+        for role in format.roles if format.model_flags else ():
+            add.value(f"--model-{role}", "MODEL", f"the {role}'s model")
+        for option in format.options:
+            if option.flag and option.flag not in added:
+                added.add(option.flag)
+                _add_option(add, option)
+
+
+def _add_option(add: Flags, option: vocabulary.Option[Any]) -> None:
+    dest = f"option {option.name}"
+    if isinstance(option.default, bool):
+        add.switch(option.flag, option.help, dest=dest, default=None)
+    elif isinstance(option.default, list):
+        add.values(option.flag, option.metavar, option.help, dest=dest)
+    else:
+        add.value(option.flag, option.metavar, option.help, dest=dest, type=type(option.default))
+
+
+def _budgets(flags: Flags) -> None:
+    add = flags.listed_in(["run", "resume"])
+    add.value("--max-calls", "N", "make at most N calls, verdict included", type=WHOLE_FROM_ONE)
+    add.value("--max-minutes", "N", "end the arguing in time for a verdict", type=ABOVE_ZERO)
+    add.value("--max-cost", "USD", "the same, for the cost that tools report", type=ABOVE_ZERO)
+    choices = one_of("stop", "continue")
+    add.value("--on-failure", "WHAT", "stop, or continue while two seats remain", type=choices)
+
+
+def _output(add: Flags) -> None:
+    add.value("-o --output", "FILE", "also save as .md, .json, .html or .adr.md")
+
+
+def _waiting(add: Flags) -> None:
+    add.value("--wait", "SECONDS", "run detached; exit 75 if not done by then", type=FROM_ZERO)
+    add.switch("--background", "run detached; exit 75 at once")
+
+
+def _calls(add: Flags) -> None:
+    add.value("--timeout", "SECONDS", "the most that one call may take", type=ABOVE_ZERO)
+    add.value("--max-retries", "N", "retries after a transient error (2)", type=WHOLE_FROM_ZERO)
+
+
+def _answer(add: Flags) -> None:
+    add.value("--question", "N", "answer only this question", type=int)
+    add.value("--file", "FILE|-", "read the answer from a file")
+
+
+def _resume(add: Flags) -> None:
+    add.value("-r --run", "ID", "the run, by id or folder")
+    add.values("--replace", "OLD=NEW", "give a seat's remaining turns to another tool")
+    add.switch("--judge-now", "rule on the turns that exist")
+
+
+def _show(add: Flags) -> None:
+    add.switch("--full", "every turn as well")
+
+
+def _chat(add: Flags) -> None:
+    add.value("--with", "TOOL", "a tool or role of the run (the winner)", dest="partner")
+
+
+def _export(add: Flags) -> None:
+    kinds = one_of("md", "json", "html", "adr")
+    add.value("--as", "KIND", "md, json, html or adr", dest="kind", type=kinds)
+
+
+def _list(add: Flags) -> None:
+    add.switch("--all", "the runs of every project")
+    add.value("--limit", "N", "how many (20 in a terminal, else all)", type=WHOLE_FROM_ONE)
+
+
+def _doctor(add: Flags) -> None:
+    add.switch("--live", "also make one small call to each tool")
+
+
+def _common(add: Flags) -> None:
+    """Every subcommand takes these, so that a host can pass them without thought."""
+    runs_dir = "--runs-dir" if add.command == "resume" else "-r --runs-dir"
+    add.value(runs_dir, "DIR", "where runs are saved (~/agent-debates)")
+    add.value("-c --config", "FILE", "a config file, laid over the others")
+    add.switch("--json", "print one JSON object and nothing else")
+    add.switch("--host", "short plain output for an agent; implies --wait")
+    add.switch("-q --quiet", "print only the verdict")
+    add.listed_in(["run"]).switch("-y --yes", "take the defaults; no picker")
+    add.listed_in(["run", "review"]).switch("--dry-run", "show the plan; start nothing")
+    add.listed_in(["run", "review", "resume"]).switch(
+        "--no-questions", "debaters assume rather than ask"
+    )
+    add.switch("-v --verbose --debug", "name each call and its log", dest="debug")
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    """Its code is the module of the same name in `commands/`."""
+
+    example: str
+    purpose: str
+    flags: tuple[Callable[[Flags], None], ...] = ()
+
+
+NEW_RUN = (_request, _review, _formats_own, _budgets, _output, _waiting, _calls)
 SUBCOMMANDS = {
-    "run": ('"codex vs gemini about caching" --rounds 3', "Starts a debate from words, flags or both; flags win."),
-    "review": ("plan.md --fail-on blocked", "Stress-tests a plan. Also takes the flags of run."),
-    "answer": ('ID "About 50 requests a second"', "Answers the open questions, and goes on."),
-    "status": ("", "Shows a run's state and the next command."),
-    "wait": ("ID --wait 60", "Waits for a verdict or a question. A signal cancels the run."),
-    "watch": ("", "Follows a run from its start. Ctrl-C leaves it running."),
-    "show": ("--full", "Prints the verdict, or the debate so far."),
-    "resume": ("ID --replace gemini=claude", "Goes on with a run. No finished turn is repeated."),
-    "cancel": ("", "Stops a run. It can be resumed."),
-    "chat": ('--with codex "What about Redis?"', "Asks a participant a follow-up. The verdict stays."),
-    "export": ("--as html --output verdict.html", "Writes a run as a file to share."),
-    "list": ("caching", "Lists this folder's runs, newest first."),
-    "doctor": ("", "Checks each tool and the config. Spends nothing without --live."),
-    "demo": ("", "Plays a scripted debate through the real engine."),
-    "trust": ("", "Lets this project's files, as they are now, choose commands."),
+    "run": Subcommand(
+        '"Postgres or SQLite?" --rounds 3',
+        "Starts a debate from words, flags or both; flags win.",
+        NEW_RUN,
+    ),
+    "review": Subcommand(
+        "plan.md --fail-on blocked", "Stress-tests a plan. Also takes the flags of run.", NEW_RUN
+    ),
+    "answer": Subcommand(
+        'ID "About 50 requests a second"',
+        "Answers the open questions, and goes on.",
+        (_answer, _waiting, _calls),
+    ),
+    "status": Subcommand("", "Shows a run's state and the next command."),
+    "wait": Subcommand(
+        "ID --wait 60", "Waits for a verdict or a question. A signal cancels the run.", (_waiting,)
+    ),
+    "watch": Subcommand("", "Follows a run from its start. Ctrl-C leaves it running."),
+    "show": Subcommand("--full", "Prints the verdict, or the debate so far.", (_show,)),
+    "resume": Subcommand(
+        "ID --replace judge=TOOL",
+        "Goes on with a run. No finished turn is repeated.",
+        (_resume, _budgets, _waiting, _calls),
+    ),
+    "cancel": Subcommand("", "Stops a run. It can be resumed."),
+    "chat": Subcommand(
+        '--with judge "What about Redis?"',
+        "Asks a participant a follow-up. The verdict stays.",
+        (_chat, _calls),
+    ),
+    "export": Subcommand(
+        "--as html --output verdict.html", "Writes a run as a file to share.", (_export, _output)
+    ),
+    "list": Subcommand("caching", "Lists this project's runs, newest first.", (_list,)),
+    "doctor": Subcommand(
+        "", "Checks each tool and the config. Spends nothing without --live.", (_doctor, _calls)
+    ),
+    "demo": Subcommand("", "Plays a scripted debate through the real engine.", (_output, _waiting)),
+    "trust": Subcommand("", "Lets this project's files, as they are now, choose commands."),
 }
 ALIASES = {"start": "review"}
-MODEL_FLAGS = ("claude", "codex", "gemini")
-HIDDEN = argparse.SUPPRESS
-
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f'{message.removeprefix("argument ")}. See "{self.prog} --help".')
-
-    @property
-    def flags(self) -> dict[str, bool]:
-        """Each long flag, and whether it takes a value."""
-        return {name: action.nargs != 0 for name, action in self._option_string_actions.items() if name[:2] == "--"}
-
-    def read(self, argv: list[str]) -> argparse.Namespace:
-        literal = argv[argv.index("--") + 1 :] if "--" in argv else []
-        args, unknown = self.parse_known_intermixed_args(argv[: argv.index("--")] if "--" in argv else argv)
-        if strange := [word.partition("=")[0] for word in unknown if word.startswith("-")]:
-            match = nearest(strange[0], self.flags)
-            fix = f"Did you mean {match}?" if match else f'See "{self.prog} --help".'
-            raise UsageError(
-                f"There is no flag {strange[0]} here. {fix} If it is part of your text, put the text in quotes."
-            )
-        args.words = [*args.words, *unknown, *literal]
-        return args
-
-
-def _number(kind: type[int] | type[float], least: float) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        try:
-            if math.isfinite(value := kind(text)) and value >= least:
-                return value
-        except ValueError:
-            pass
-        noun = "a whole number" if kind is int else "a number"
-        raise argparse.ArgumentTypeError(
-            f'expected {noun} {"above 0" if 0 < least < 1 else f"of at least {least:g}"}, not "{text}"'
-        )
-
-    return read
-
-
-def _one_of(*names: str) -> Callable[[str], str]:
-    def read(text: str) -> str:
-        if text.lower() not in names:
-            raise argparse.ArgumentTypeError(f'"{text}" is not valid. {did_you_mean(text, names).rstrip(".")}')
-        return text.lower()
-
-    return read
-
-
-POSITIVE = _number(float, 1e-9)
 
 
 def parser_for(name: str) -> Parser:
-    example, purpose = SUBCOMMANDS[name]
+    """The parser of one subcommand."""
+    subcommand = SUBCOMMANDS[name]
     parser = Parser(
         prog=f"debate {name}",
-        usage=HIDDEN,
-        description=f"debate {name} {example}\n\n{purpose}",
+        usage=SUPPRESS,
+        description=f"debate {name} {subcommand.example}\n\n{subcommand.purpose}",
         allow_abbrev=False,
-        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, max_help_position=30),
+        formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, max_help_position=30),
     )
-    add = parser.add_argument
-    add("words", nargs="*", help=HIDDEN)
-    if name in ("run", "review"):
-        _add_review_flags(parser)
-        _add_request_flags(parser, listed=name == "run")
-    if name in ("run", "review", "resume"):
-        _add_limits(parser, listed=name != "review")
-    if name in ("run", "review", "demo", "export"):
-        add("-o", "--output", metavar="FILE", help="also save as .md, .json, .html or .adr.md")
-    if name in ("run", "review", "demo", "resume", "answer", "wait"):
-        add("--wait", type=_number(float, 0), metavar="SECONDS", help="run detached; exit 75 if not done by then")
-        add("--background", action="store_true", help="run detached; exit 75 at once")
-    if name in ("run", "review", "resume", "answer", "chat", "doctor"):
-        add("--timeout", type=POSITIVE, metavar="SECONDS", help="the most that one call may take")
-        add("--max-retries", type=_number(int, 0), metavar="N", help="retries after a transient error (2)")
-    _add_own_flags(parser, name)
-    add(*["-r"] * (name != "resume"), "--runs-dir", metavar="DIR", help="where runs are saved (~/agent-debates)")
-    add("-c", "--config", metavar="FILE", help="a config file, laid over the others")
-    add("--json", action="store_true", help="print one JSON object and nothing else")
-    add("--host", action="store_true", help="short plain output for an agent; implies --wait")
-    add("-q", "--quiet", action="store_true", help="print only the verdict")
-    add("-y", "--yes", action="store_true", help="take the defaults; no picker" if name == "run" else HIDDEN)
-    add("--dry-run", action="store_true", help="show the plan; start nothing" if name in ("run", "review") else HIDDEN)
-    add(
-        "--no-questions",
-        action="store_true",
-        help="debaters assume rather than ask" if name in ("run", "review", "resume") else HIDDEN,
-    )
-    add("-v", "--verbose", "--debug", dest="debug", action="store_true", help="name each call and its log")
+    parser.add_argument("words", nargs="*", help=SUPPRESS)
+    for add_flags in (*subcommand.flags, _common):
+        add_flags(Flags(parser, name))
     return parser
-
-
-def _add_review_flags(parser: Parser) -> None:
-    add = parser.add_argument_group("review").add_argument
-    add("--stdin", action="store_true", help="read the plan from standard input")
-    add("--strategist", metavar="TOOL", help="who defends the plan")
-    add("--critic-rounds", type=int, metavar="N", help="rounds among the critics (4)")
-    add("--strategist-rounds", type=int, metavar="N", help="rounds of defence (4)")
-    add("--lens", action="append", default=[], metavar="NAME|FILE", help="one for each critic, in order")
-    add("--revise", action="store_true", help="save a revised copy of the plan, and a diff")
-    add(
-        "--fail-on",
-        type=_one_of("blocked", "conditional"),
-        metavar="OUTCOME",
-        help="exit 3 at blocked, or conditional and worse",
-    )
-    add("--skip-protocol", action="store_true", help=HIDDEN)
-
-
-def _add_request_flags(parser: Parser, listed: bool) -> None:
-    def add(*names: str, help: str, **options: object) -> None:
-        parser.add_argument(*names, help=help if listed else HIDDEN, **options)  # type: ignore[arg-type]
-
-    add("--request-file", metavar="FILE|-", help="read the request from a file")
-    add("--format", type=str.lower, metavar="NAME", help="challenge, dialogue, consensus, personas, review or panel")
-    add("--tools", action="append", default=[], metavar="A,B", help="the debaters, each TOOL or TOOL:MODEL")
-    add("--judge", metavar="TOOL", help="who judges")
-    add("--rounds", type=int, metavar="N", help="the most rounds")
-    add("--max-rounds", type=int, metavar="N", help="a consensus of at most N messages")
-    add("--effort", type=_one_of("low", "medium", "high", "max"), metavar="LEVEL", help="low, medium, high or max")
-    add("--context", action="append", default=[], metavar="WHAT", help="diff, file=PATH or none; repeatable")
-    for seat in ("proposer", "challenger"):
-        add(f"--model-{seat}", metavar="MODEL", help=f"the {seat}'s model")
-    for tool in MODEL_FLAGS:
-        add(f"--{tool}-model", metavar="MODEL", help=f"{tool}'s model, in any seat")
-    add("--temperature", type=_number(float, 0), metavar="T", help="for API and local seats")
-    add("--persona", action="append", default=[], metavar="ROLE=FILE", help="replace analytical or ethical")
-    add("--system-prompt-file", metavar="FILE", help="replace the debaters' built-in rules")
-    add("--no-repo", action="store_true", help="seat the debaters in an empty folder")
-    add("--web", action="store_true", help="let the debaters search the web")
-
-
-def _add_limits(parser: Parser, listed: bool) -> None:
-    for flag, kind, value, text in (
-        ("--max-calls", _number(int, 1), "N", "make at most N calls, verdict included"),
-        ("--max-minutes", POSITIVE, "N", "end the arguing in time for a verdict"),
-        ("--max-cost", POSITIVE, "USD", "the same, for the cost that tools report"),
-        ("--on-failure", _one_of("stop", "continue"), "WHAT", "stop, or continue while two seats remain"),
-    ):
-        parser.add_argument(flag, type=kind, metavar=value, help=text if listed else HIDDEN)
-
-
-def _add_own_flags(parser: Parser, name: str) -> None:
-    add = parser.add_argument
-    if name == "answer":
-        add("--question", type=int, metavar="N", help="answer only this question")
-        add("--file", metavar="FILE|-", help="read the answer from a file")
-    elif name == "resume":
-        add("-r", "--run", metavar="ID", help="the run, by id or folder")
-        add(
-            "--replace",
-            action="append",
-            default=[],
-            metavar="OLD=NEW",
-            help="give a seat's remaining turns to another tool",
-        )
-        add("--judge-now", action="store_true", help="rule on the turns that exist")
-    elif name == "show":
-        add("--full", action="store_true", help="every turn as well")
-    elif name == "chat":
-        add("--with", dest="partner", metavar="TOOL", help="a tool or role of the run (the winner)")
-    elif name == "export":
-        add(
-            "--as", dest="kind", type=_one_of("md", "json", "html", "adr"), metavar="KIND", help="md, json, html or adr"
-        )
-    elif name == "list":
-        add("--all", action="store_true", help="the runs of every folder")
-        add("--limit", type=_number(int, 1), metavar="N", help="how many (20 in a terminal, else all)")
-    elif name == "doctor":
-        add("--live", action="store_true", help="also make one small call to each tool")

@@ -1,78 +1,86 @@
 """Takes a run forward, in this process or in a worker, and shows it."""
 
 import os
-from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from rebuttal import amend, api
+from rebuttal.cli import detaching
 from rebuttal.cli.asking import ask_in_place
-from rebuttal.cli.common import at_a_terminal
-from rebuttal.cli.displays import Display, display_for
-from rebuttal.cli.following import finish, follow, patience
-from rebuttal.cli.notify import notifier
-from rebuttal.cli.signals import run_cancellably
-from rebuttal.cli.worker import LOG, detach
+from rebuttal.cli.chatting import offer_chat
+from rebuttal.cli.displays import display_for
+from rebuttal.cli.displays.plain import Display
+from rebuttal.cli.event_loop import run_cancellably
+from rebuttal.cli.following import finish, follow
+from rebuttal.cli.invocation import Invocation
 from rebuttal.errors import RunBusy, StorageError
+from rebuttal.model.events import Failed
+from rebuttal.model.run import Run
 from rebuttal.request.settings import Settings
-from rebuttal.runs.folder import Reader, load_run
-from rebuttal.runs.run import Run
+from rebuttal.service import amendments, history
+from rebuttal.service.notifications import notifier
+from rebuttal.service.sessions import Terms, advance
 
 
-def advance_here(folder: Path, session: api.Session) -> Run:
-    """One session in this process."""
-    session.settings = session.settings or api.settings_for(load_run(folder), session.config)
-    session = replace(session, listeners=[*session.listeners, notifier(session.settings)])
-    return run_cancellably(api.advance(folder, session))
+def terms_of(call: Invocation, settings: Settings) -> Terms:
+    """What an invocation brings to a session."""
+    config = call.args.config
+    return Terms(
+        timeout=getattr(call.args, "timeout", None),
+        retries=getattr(call.args, "max_retries", None),
+        config=config and os.path.abspath(os.path.expanduser(config)),
+        settings=settings,
+        install_extra=call.install_extra,
+    )
 
 
-def drive(args: Namespace, folder: Path, settings: Settings, fresh: bool = False) -> int:
-    display, reader = display_for(args, folder), Reader(folder)
-    seconds, attended = patience(args), at_a_terminal(args)
-    options = {
-        "timeout": getattr(args, "timeout", None),
-        "retries": getattr(args, "max_retries", None),
-        "config": args.config and os.path.abspath(os.path.expanduser(args.config)),
-    }
+def drive(call: Invocation, folder: Path, settings: Settings, fresh: bool = False) -> int:
+    """Works on a run, or follows the process that already does. Returns the exit status."""
+    display, reader = display_for(call, folder), history.follow(folder)
+    terms = terms_of(call, settings)
 
     def work() -> Run:
         display.begin(reader.run, fresh)
         if reader.run.verdict or reader.run.held:
-            return follow(reader, display, seconds)
-        if seconds is None:
-            shown: dict[str, Any] = {"listeners": [display.event], "on_tick": display.tick}
-            return _in_the_foreground(
-                folder, api.Session(**options, **shown, attended=attended, settings=settings), display
-            )
-        detach(folder, options, args.launcher)
-        if (run := follow(reader, display, seconds)).state == "interrupted":
-            display.warn((folder / LOG).read_text(errors="replace")[-600:].strip() or "The worker was killed.")
+            return follow(reader, display, call.patience)
+        if call.patience is None:
+            return _in_the_foreground(folder, replace(terms, attended=call.at_a_terminal), display)
+        detaching.start_a_worker(folder, terms, call.launcher)
+        run = follow(reader, display, call.patience)
+        if run.state == "interrupted":
+            display.warn(detaching.last_words(folder))
         return run
 
     status = finish(display, work)
-    if attended and seconds is None and not (args.yes or args.quiet):
-        from rebuttal.cli.conversation import offer_chat
-
+    if call.at_a_terminal and call.patience is None and not (call.args.yes or call.args.quiet):
         with suppress(KeyboardInterrupt):
-            offer_chat(args, load_run(folder), display)
+            offer_chat(call, history.load(folder), terms, display)
     return status
 
 
-def _in_the_foreground(folder: Path, session: api.Session, display: Display) -> Run:
+def advance_here(folder: Path, terms: Terms) -> Run:
+    """One session in this process."""
+    settings = terms.settings_for(history.load(folder))
+    listeners = [*terms.listeners, notifier(settings)]
+    return run_cancellably(advance(folder, replace(terms, settings=settings, listeners=listeners)))
+
+
+def _in_the_foreground(folder: Path, terms: Terms, display: Display) -> Run:
+    """One session after another, for as long as someone answers the questions."""
+    terms = replace(terms, listeners=[display.event], on_tick=display.tick)
     while True:
         try:
-            run = advance_here(folder, session)
+            run = advance_here(folder, terms)
         except RunBusy:
-            return follow(Reader(folder), display, None)
+            return follow(history.follow(folder), display, None)
         except StorageError as error:
-            run = load_run(folder)
-            run.closed, run.failure = "failed", {"kind": "storage", "message": str(error)}
+            run = history.load(folder)
+            run.apply(Failed(kind="storage", message=str(error)))  # the journal could not take it
         display.rest()
         if run.state != "needs_input":
             return run
         for question in run.open_questions:
-            if (text := ask_in_place(run, question, display, session.attended)) is None:
-                return load_run(folder)
-            amend.answer(folder, text, question.id)
+            text = ask_in_place(run, question, display, terms.attended)
+            if text is None:
+                return history.load(folder)
+            amendments.answer(folder, text, question.id)

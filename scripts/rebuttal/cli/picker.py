@@ -7,50 +7,82 @@ from functools import partial
 
 from rebuttal.cli.asking import read_line
 from rebuttal.errors import UsageError
-from rebuttal.request.model import Request
+from rebuttal.formats import USUAL
+from rebuttal.model.request import Request
 from rebuttal.request.options import Options
 
 
-def pick(options: Options, installed: list[str], prepare: Callable[[Options], Request], program: str) -> Options:
-    """Each answer is tried on the whole request, so a wrong one gets the usual error and is asked again."""
-    request = prepare(options)
+class Picker:
+    """Each answer is tried on the whole request, so a wrong one gets the usual error."""
 
-    def ask(label: str, usual: str, change: Callable[[str], Options]) -> None:
-        nonlocal options, request
-        while (text := read_line(f"{label} [{usual}]: ")) != "":
+    def __init__(
+        self, options: Options, installed: list[str], prepare: Callable[[Options], Request]
+    ) -> None:
+        self._prepare = prepare
+        self._numbered = {str(number): name for number, name in enumerate(installed, 1)}
+        self._request = prepare(options)
+        self._options = replace(options, tools=[seat.spec for seat in self._request.debaters])
+
+    def ask(self, program: str) -> Options:
+        """Asks each question, then prints the command that would have skipped them."""
+        listed = [f"{number}. {name}" for number, name in self._numbered.items()]
+        print(f"Installed: {'  '.join(listed)}\nEnter accepts what is in brackets.")
+        for place, seat in enumerate(self._request.debaters):
+            self._ask(seat.role.capitalize(), seat.tool, partial(self._with_tool, place))
+        for place, seat in enumerate(self._request.debaters):
+            usual = seat.model or "its default"
+            self._ask(f"Model for {seat.tool}", usual, partial(self._with_model, place))
+        self._ask("Effort: low, medium, high or max", self._request.effort, self._with_effort)
+        self._ask("Rounds", str(self._request.rounds), self._with_rounds)
+        context = " ".join(self._options.context) or "the project"
+        self._ask("Context: diff, file=PATH or none", context, self._with_context)
+        print(f"\nTo skip these questions:\n  {program} {shlex.join(self._arguments())}\n")
+        return self._options
+
+    def _ask(self, label: str, usual: str, change: Callable[[str], Options]) -> None:
+        while True:
+            text = read_line(f"{label} [{usual}]: ")
             if text is None:
                 raise KeyboardInterrupt
-            try:
-                request, options = prepare(change(text)), change(text)
+            if not text:
                 return
-            except (UsageError, ValueError) as error:
-                print(f"  {error if isinstance(error, UsageError) else 'Give a whole number.'}")
+            try:
+                options = change(text)
+                self._request = self._prepare(options)
+            except UsageError as error:
+                print(f"  {error}")
+            else:
+                self._options = options
+                return
 
-    def seated(place: int, prefix: str, text: str) -> Options:
-        numbered = {str(number): name for number, name in enumerate(installed, 1)}
-        return replace(
-            options,
-            tools=[*options.tools[:place], numbered.get(prefix + text, prefix + text), *options.tools[place + 1 :]],
-        )
+    def _with_tool(self, place: int, text: str) -> Options:
+        tools = list(self._options.tools)
+        tools[place] = self._numbered.get(text, text)
+        return replace(self._options, tools=tools)
 
-    print("Installed: " + "  ".join(f"{number}. {name}" for number, name in enumerate(installed, 1)))
-    print("Enter accepts what is in brackets.")
-    options = replace(options, tools=[seat.spec for seat in request.debaters])
-    for place, seat in enumerate(request.debaters):
-        ask(seat.role.capitalize(), seat.tool, partial(seated, place, ""))
-    for place, seat in enumerate(request.debaters):
-        ask(f"Model for {seat.tool}", seat.model or "its default", partial(seated, place, f"{seat.tool}:"))
-    ask("Effort: low, medium, high or max", request.effort, lambda text: replace(options, effort=text.lower()))
-    ask("Rounds", str(request.rounds), lambda text: replace(options, rounds=int(text)))
-    ask(
-        "Context: diff, file=PATH or none",
-        " ".join(options.context) or "the project",
-        lambda text: replace(options, context=[text]),
-    )
-    flags = ["--tools", ",".join(options.tools), "--effort", request.effort, "--rounds", str(request.rounds)]
-    flags += ["--format", request.format] * (request.format != "challenge") + ["--judge", options.judge or ""] * bool(
-        options.judge
-    )
-    flags += [word for spec in options.context for word in ("--context", spec)]
-    print(f"\nTo skip these questions:\n  {program} {shlex.join(['run', request.topic, *flags])}\n")
-    return options
+    def _with_model(self, place: int, text: str) -> Options:
+        return self._with_tool(place, f"{self._request.debaters[place].tool}:{text}")
+
+    def _with_effort(self, text: str) -> Options:
+        return replace(self._options, effort=text.lower())
+
+    def _with_rounds(self, text: str) -> Options:
+        try:
+            return replace(self._options, rounds=int(text))
+        except ValueError:
+            raise UsageError("Give a whole number.") from None
+
+    def _with_context(self, text: str) -> Options:
+        return replace(self._options, context=[text])
+
+    def _arguments(self) -> list[str]:
+        options, request = self._options, self._request
+        words = ["run", request.topic, "--tools", ",".join(options.tools)]
+        words += ["--effort", request.effort, "--rounds", str(request.rounds)]
+        if request.format != USUAL:
+            words += ["--format", request.format]
+        if options.judge:
+            words += ["--judge", options.judge]
+        for spec in options.context:
+            words += ["--context", spec]
+        return words

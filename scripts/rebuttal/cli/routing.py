@@ -7,6 +7,7 @@ import shlex
 
 from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
 from rebuttal.errors import UsageError, nearest
+from rebuttal.text.files import CONTEXT_LIMIT, read_document
 
 NAMES = (*SUBCOMMANDS, *ALIASES)
 VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+"""
@@ -44,9 +45,6 @@ def route(argv: list[str]) -> tuple[str, argparse.Namespace]:
     given = [word for word in flags if word not in args.words and word != "--"]
     text = " ".join(whole + args.words)
     if args.request_file:
-        from rebuttal.request.context import read_document
-        from rebuttal.text.files import CONTEXT_LIMIT
-
         text = f"{text} {read_document(args.request_file, CONTEXT_LIMIT)}".strip()
     if command := _as_subcommand(text, suggest=not explicit):
         return route(command + given)

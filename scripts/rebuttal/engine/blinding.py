@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
-
-from rebuttal.request.model import Seat
 
 HIDDEN = "[name hidden]"
 VENDORS = ("Google", "OpenAI", "Anthropic", "Meta")  # they also sell what a debater may be recommending
@@ -52,20 +49,3 @@ def _hidden(match: re.Match[str]) -> str:
 def _word(names: Sequence[str]) -> str:
     choices = "|".join(map(re.escape, names)) or "(?!)"
     return rf"(?<![\w/.`])(?:{choices})(?:[- ]\d[\w.]*(?<!\.))?(?![\w/`]|[.-]\w)"
-
-
-def unblind(value: Any, seats: Sequence[Seat], field: str = "") -> Any:
-    """A judge's object with roles in `winner` and `side`, and with tools' names for the labels in its prose."""
-    if isinstance(value, dict):
-        return {name: unblind(item, seats, name) for name, item in value.items()}
-    if isinstance(value, list):
-        return [unblind(item, seats) for item in value]
-    if not isinstance(value, str):
-        return value
-    if field in ("winner", "side"):
-        return next((seat.role for seat in seats if seat.label.lower() == value.strip().lower()), value)
-    tools = [seat.tool for seat in seats]
-    for seat in seats:
-        name = seat.tool if tools.count(seat.tool) == 1 else f"{seat.tool} ({seat.role})"
-        value = name.join(re.split(rf"\b{seat.label}\b", value))
-    return value

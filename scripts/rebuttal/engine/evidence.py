@@ -11,9 +11,11 @@ from pathlib import Path, PurePath
 
 from rebuttal.engine.citations import Claim, read_claims
 from rebuttal.errors import UsageError
-from rebuttal.request.model import Context
-from rebuttal.runs.records import Citation, Turn
-from rebuttal.text.files import is_secret, read_text
+from rebuttal.model.events import Turn
+from rebuttal.model.replies import Citation
+from rebuttal.model.request import Context
+from rebuttal.text.files import read_text
+from rebuttal.text.paths import is_secret
 
 MOST_CHECKED = 200  # in one turn
 LARGEST_FILE = 5 * 2**20

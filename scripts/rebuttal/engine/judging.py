@@ -1,67 +1,25 @@
-"""The judge rules blind and in both orders. A flip costs one more call, and is reported as a close call."""
+"""The judge rules blind and in both orders. A flip costs one more call, and is a close call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, make_dataclass
-from functools import cache
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Generic, TypeVar, cast
 
-from rebuttal.engine.blinding import unblind
+from pydantic import BeforeValidator, create_model
+from pydantic.json_schema import SkipJsonSchema
+
 from rebuttal.engine.debate import Debate, Pending
-from rebuttal.engine.shapes import DECIDING, Shape
-from rebuttal.request.model import JUDGE, Request
-from rebuttal.runs.records import Json, Turn, Verdict, load
+from rebuttal.engine.naming import named, with_names
+from rebuttal.engine.rulings import Ruling
+from rebuttal.engine.schemas import DECIDING, Filled, Form, Schema
+from rebuttal.model.events import Turn
+from rebuttal.model.request import JUDGE, Request
+from rebuttal.model.values import typed
+from rebuttal.model.verdict import Verdict
 
-CLOSE_CALL = 0.5
-Grade = Literal["high", "medium", "low"]
-
-
-def filled() -> Any:
-    """A text field that may not be blank."""
-    return field(metadata={"pattern": r"\S"})
-
-
-def fraction() -> Any:
-    return field(metadata={"ge": 0, "le": 1})
-
-
-@dataclass
-class Quality:
-    disagreement: Grade
-    evidence: Grade
-    depth: Grade
-
-
-@dataclass
-class Position:
-    side: str
-    position: str
-
-
-@dataclass
-class Disagreement:
-    point: str
-    positions: list[Position]
-
-
-@dataclass(kw_only=True)
-class Ruling:
-    """The order of the fields is the order of thought: the criteria come before the winner."""
-
-    criteria: list[str]
-    reasoning: str = filled()
-    winner: str
-    quality: Quality
-    agreements: list[str]
-    disagreements: list[Disagreement]
-    unresolved: list[str]
-    recommendation: str = filled()
-    would_change_if: list[str]
-    confidence: float = fraction()
-
-
-@cache
-def _with_experiment(kind: type) -> type:
-    return make_dataclass(f"Close{kind.__name__}", [("experiment", str, filled())], bases=(kind,), kw_only=True)
+F = TypeVar("F", bound=Form)
+CLOSE_CALL = 0.5  # the most confidence that a ruling keeps once it has flipped
+STAGES = {"seated": "", "swapped": ", cases swapped", "tie-break": ", tie-break"}
+Unasked = Annotated[SkipJsonSchema[None], BeforeValidator(lambda value: None)]
 
 
 def ruling_calls(request: Request) -> int:
@@ -69,60 +27,98 @@ def ruling_calls(request: Request) -> int:
     return 3 if request.both_orders else 1
 
 
-class Hearing:
-    """One decision, asked of the judge on the cases in `said`."""
+@dataclass(frozen=True)
+class Ruled(Generic[F]):
+    """A judge's decision with the seats named again, and how firm it was."""
+
+    ruling: F
+    order_stable: bool | None = None  # None where it ruled in one order only
+    experiment: str | None = None  # what would settle a close call
+
+    def verdict(self) -> Verdict:
+        """A verdict with each of the ruling's fields that a verdict has too."""
+        fields = self.ruling.model_dump()
+        verdict = typed(Verdict, fields | {"final_judgment": fields["recommendation"]})
+        return replace(verdict, order_stable=self.order_stable, experiment=self.experiment)
+
+
+class Hearing(Generic[F]):
+    """One decision, asked of the judge on the cases in `said`. Its form has a `confidence`."""
 
     def __init__(
-        self, debate: Debate, key: str, template: str, said: Sequence[Turn], kind: type = Ruling, stage: str = "ruling"
+        self,
+        debate: Debate,
+        key: str,
+        template: str,
+        said: Sequence[Turn],
+        form: type[F],
+        stage: str = "ruling",
     ) -> None:
-        self.debate, self.key, self.template, self.said, self.kind, self.stage = (
-            debate,
-            key,
-            template,
-            said,
-            kind,
-            stage,
-        )
-        self.roles = [seat.role for seat in debate.run.debaters if any(turn.role == seat.role for turn in said)]
+        self.debate = debate
+        self.key = key
+        self.template = template
+        self.said = said
+        self.stage = stage
+        spoke = {turn.role for turn in said}
+        self.roles = [seat.role for seat in debate.run.debaters if seat.role in spoke]
+        if len(self.roles) < 2 and "winner" in form.model_fields:
+            form = create_model(form.__name__, __base__=form, winner=(Unasked, None))
+        self.form = form
 
-    def _turn(self, name: str, roles: Sequence[str], kind: type, rulings: Sequence[Json] = ()) -> Pending:
-        shape = Shape(kind, tuple(self.debate.seat(role).label for role in roles))
+    async def decide(self) -> Ruled[F]:
+        """Asks for the rulings and reconciles them."""
+        return await self.reconcile(await self.debate.together(*self.rulings()))
+
+    def rulings(self) -> list[Pending]:
+        """The turns to take side by side. Give their results to `reconcile`."""
+        turns = [self._turn("seated", self.roles, self.form)]
+        if self.debate.request.both_orders and len(self.roles) > 1:
+            turns.append(self._turn("swapped", self.roles[::-1], self.form))
+        return turns
+
+    async def reconcile(self, turns: Sequence[Turn]) -> Ruled[F]:
+        """The first ruling with the lower confidence or, where the two differ, a third."""
+        ours = [turn for turn in turns if turn.key.startswith(f"{self.key}/")]
+        first, *others = [turn.data or {} for turn in ours]
+        if not others:
+            return Ruled(self._named(first))
+        (second,) = others
+        if all(first.get(name) == second.get(name) for name in DECIDING):
+            return Ruled(self._named(_capped(first, _confidence(second))), order_stable=True)
+
+        form = create_model(self.form.__name__, __base__=self.form, experiment=(Filled, ...))
+        third = (await self._turn("tie-break", self.roles, form, [first, second])).data or {}
+        experiment = with_names(str(third["experiment"]), self.debate.run.debaters)
+        return Ruled(self._named(_capped(third, CLOSE_CALL)), False, experiment)
+
+    def _named(self, data: dict[str, object]) -> F:
+        return named(self.form, data, self.debate.run.debaters)
+
+    def _turn(
+        self, name: str, roles: Sequence[str], form: type[F], earlier: Sequence[object] = ()
+    ) -> Pending:
+        labels = tuple(self.debate.seat(role).label for role in roles)
         return self.debate.turn(
             f"{self.key}/{name}",
             self.debate.seat(JUDGE),
             self.template,
             sees=self.said,
-            schema=shape,
+            schema=Schema(form, labels),
             cases=roles,
-            stage=self.stage + {"seated": "", "swapped": ", cases swapped", "tie-break": ", tie-break"}[name],
-            rulings=list(rulings),
+            stage=self.stage + STAGES[name],
+            rulings=list(earlier),
         )
 
-    def rulings(self) -> list[Pending]:
-        """The turns to take side by side. Give their results to `reconcile`."""
-        swapped = self.debate.request.both_orders and len(self.roles) > 1
-        orders = {"seated": self.roles} | ({"swapped": self.roles[::-1]} if swapped else {})
-        return [self._turn(name, roles, self.kind) for name, roles in orders.items()]
 
-    async def reconcile(self, turns: Sequence[Turn]) -> Json:
-        """The judge's object with the seats named again, and with `order_stable`."""
-        ruled = [turn.data for turn in turns if turn.data and turn.key.startswith(f"{self.key}/")]
-        stable = None if len(ruled) == 1 else all(ruled[0].get(name) == ruled[1].get(name) for name in DECIDING)
-        if stable is False:
-            last = (await self._turn("tie-break", self.roles, _with_experiment(self.kind), ruled)).data or {}
-            decision = last | {"confidence": min(last["confidence"], CLOSE_CALL)}
-        else:
-            decision = ruled[0] | {"confidence": min(each["confidence"] for each in ruled)}
-        named: Json = unblind(decision, self.debate.run.debaters)
-        return named | {"winner": named.get("winner") or None, "order_stable": stable}
-
-    async def decide(self) -> Json:
-        return await self.reconcile(await self.debate.together(*self.rulings()))
+def _confidence(data: dict[str, object]) -> float:
+    return cast(float, data["confidence"])
 
 
-def verdict_from(decision: Json, **more: Any) -> Verdict:
-    return load(Verdict, {"final_judgment": decision.get("recommendation")} | decision | more)
+def _capped(data: dict[str, object], most: float) -> dict[str, object]:
+    return data | {"confidence": min(_confidence(data), most)}
 
 
 async def judge(debate: Debate, said: Sequence[Turn], template: str) -> Verdict:
-    return verdict_from(await Hearing(debate, "verdict", template, said).decide())
+    """The usual end of a debate: the judge chooses a side."""
+    ruled = await Hearing(debate, "verdict", template, said, Ruling).decide()
+    return ruled.verdict()

@@ -1,89 +1,145 @@
 """The rules of the ledger: which markers change an objection, and who may use them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from typing import cast
 
-from rebuttal.engine.markers import same_words
-from rebuttal.request.model import STRATEGIST
-from rebuttal.runs.records import SETTLES, Marker, Move, Objection, Turn, apply_move
-from rebuttal.text.prose import count
+from rebuttal.model.events import Turn
+from rebuttal.model.objections import SETTLES, Action, Move, Objection, apply_move
+from rebuttal.model.replies import Marker
+from rebuttal.text.comparing import same_words
+from rebuttal.text.words import count
 
-ANSWERS = ("concede", "defend", "escalate")
-PAST = SETTLES | {"defend": "defended", "maintain": "maintained"}
+ANSWERS = ("concede", "defend", "escalate")  # by an objection's target
+REPLIES = ("maintain", "withdraw")  # by its owner
+PAST_TENSE = {
+    "concede": "conceded",
+    "withdraw": "withdrawn",
+    "escalate": "escalated",
+    "defend": "defended",
+    "maintain": "maintained",
+}
 
 
 class Ledger:
-    """The objections as they stand at this point of the format, which in a replay is not yet the journal's end."""
+    """The objections at this point of the format, which in a replay is not yet the journal's end.
 
-    def __init__(self, roles: Iterable[str]) -> None:
+    Where there is a `defender`, that role answers every objection and raises none. Otherwise
+    anyone may answer an objection that is not their own.
+    """
+
+    def __init__(self, defender: str | None = None) -> None:
+        self.defender = defender
         self.objections: dict[str, Objection] = {}
-        self._has_strategist = STRATEGIST in roles
 
-    def is_target(self, role: str, objection: Objection) -> bool:
-        return role == STRATEGIST if self._has_strategist else role != objection.owner
-
-    def where(self, test: Callable[[Objection], bool]) -> list[Objection]:
-        return [objection for objection in self.objections.values() if test(objection)]
-
-    def owed_by(self, role: str) -> list[Objection]:
-        return self.where(lambda objection: objection.awaits_answer and self.is_target(role, objection))
+    @property
+    def open(self) -> list[Objection]:
+        """The objections that nothing has settled."""
+        return [each for each in self.objections.values() if each.status == "open"]
 
     @property
     def all_settled(self) -> bool:
-        return bool(self.objections) and not self.where(lambda objection: objection.status == "open")
+        """Whether there were objections, and none is open."""
+        return bool(self.objections) and not self.open
+
+    def owed_by(self, role: str) -> list[Objection]:
+        """The objections that await an answer from `role`."""
+        return [each for each in self.open if each.awaits_answer and self._is_target(role, each)]
 
     def apply(self, moves: Iterable[Move]) -> None:
+        """Applies recorded moves."""
         for move in moves:
             apply_move(self.objections, move)
 
     def moves(self, turns: Sequence[Turn]) -> list[Move]:
-        """What a batch of turns changes. Its speakers saw the same ledger, and nothing of each other."""
+        """What a batch of turns changes. All saw the same ledger, and nothing of each other."""
         moves: list[Move] = []
-        settled: set[str] = set()
-        raised = {(each.raised_by, same_words(each.title)) for each in self.objections.values()}
-        number = len(self.objections)
         for turn in turns:
-            answered: dict[str, Move] = {}  # a speaker's last word on an objection counts
-            for marker in turn.markers:
-                if marker.kind == "objection" and turn.role != STRATEGIST:
-                    if (claim := (turn.role, same_words(marker.text))) not in raised:
-                        raised.add(claim)
-                        number += 1
-                        moves.append(
-                            Move(f"O{number}", "raise", turn.role, turn.key, marker.note, marker.text, marker.severity)
-                        )
-                elif marker.target not in settled and self._allows(turn.role, marker):
-                    answered[marker.target] = Move(marker.target, marker.kind, turn.role, turn.key, marker.note)
-            moves += answered.values()
-            settled |= {move.id for move in answered.values() if move.action in SETTLES}
-        heard = settled | {move.id for move in moves if move.action in ANSWERS}
-        silent = {each.id: turn for turn in turns for each in self.owed_by(turn.role) if each.id not in heard}
-        return moves + [Move(id, "ignore", turn.role, turn.key) for id, turn in silent.items()]
+            moves += self._raised(turn, earlier=moves)
+            moves += self._answered(turn, earlier=moves)
+        return moves + self._ignored(turns, moves)
+
+    def hand_over(self, role: str) -> list[Move]:
+        """The moves that make `role` the owner of every objection."""
+        others = [each for each in self.objections.values() if each.owner != role]
+        return [Move(each.id, "inherit", role) for each in others]
+
+    def describe(self, turn: Turn) -> str:
+        """A turn's moves in a few words. New objections have no ids until its batch is in."""
+        moves = self.moves([turn])
+        parts = []
+        raised = [move for move in moves if move.action == "raise"]
+        if raised:
+            parts.append(f"raised {count(len(raised), 'objection')}")
+        for action, past in PAST_TENSE.items():
+            ids = [move.id for move in moves if move.action == action]
+            if len(ids) > 4:
+                parts.append(f"{past} {len(ids)}")
+            elif ids:
+                parts.append(f"{past} {', '.join(ids)}")
+        if turn.converged:
+            parts.append("converged")
+        return "; ".join(parts)
+
+    def _raised(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
+        """A speaker's new objections. Repeating one of its own raises nothing."""
+        if turn.role == self.defender:
+            return []
+        own = [each for each in self.objections.values() if each.raised_by == turn.role]
+        titles = {same_words(each.title) for each in own}
+        number = len(self.objections) + sum(move.action == "raise" for move in earlier)
+        moves = []
+        for marker in turn.markers:
+            if marker.kind != "objection" or same_words(marker.text) in titles:
+                continue
+            titles.add(same_words(marker.text))
+            number += 1
+            id, title = f"O{number}", marker.text
+            moves.append(
+                Move(id, "raise", turn.role, turn.key, marker.note, title, marker.severity)
+            )
+        return moves
+
+    def _answered(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
+        """A speaker's last word on each objection, unless an earlier seat has just settled it."""
+        settled = {move.id for move in earlier if move.action in SETTLES}
+        last_words = {}
+        for marker in turn.markers:
+            if marker.target not in settled and self._allows(turn.role, marker):
+                action = cast(Action, marker.kind)
+                move = Move(marker.target, action, turn.role, turn.key, marker.note)
+                last_words[marker.target] = move
+        return list(last_words.values())
+
+    def _ignored(self, turns: Sequence[Turn], moves: Sequence[Move]) -> list[Move]:
+        """One move for each objection that was put to these speakers, and that none took up."""
+        heard = {move.id for move in moves if move.action in (*ANSWERS, *SETTLES)}
+        ignored = {}
+        for turn in turns:
+            for objection in self.owed_by(turn.role):
+                if objection.id not in heard:
+                    ignored[objection.id] = Move(objection.id, "ignore", turn.role, turn.key)
+        return list(ignored.values())
 
     def _allows(self, role: str, marker: Marker) -> bool:
         objection = self.objections.get(marker.target)
-        if objection is None:
-            return False
-        # The user's answer can still settle an escalated one.
-        if objection.status != "open" and (objection.status, marker.kind) not in (
-            ("escalated", "concede"),
-            ("escalated", "withdraw"),
-        ):
+        if objection is None or not _is_live(objection, marker):
             return False
         if marker.kind in ANSWERS:
-            return self.is_target(role, objection)
+            return self._is_target(role, objection)
+        if marker.kind not in REPLIES or role != objection.owner:
+            return False
+        # Another's objection may not be dropped before it has had an answer.
         inherited = objection.owner != objection.raised_by
-        return role == objection.owner and (marker.kind == "maintain" or not inherited or objection.defended)
+        return marker.kind == "maintain" or not inherited or objection.defended
 
-    def hand_over(self, role: str) -> list[Move]:
-        return [Move(each.id, "inherit", role) for each in self.where(lambda each: each.owner != role)]
+    def _is_target(self, role: str, objection: Objection) -> bool:
+        if self.defender:
+            return role == self.defender
+        return role != objection.owner
 
-    def described(self, turn: Turn) -> Turn:
-        """The turn with its moves in a few words. New objections have no ids until its whole batch is in."""
-        moves = self.moves([turn])
-        raised = sum(move.action == "raise" for move in moves)
-        parts = [f"raised {count(raised, 'objection')}"] if raised else []
-        for action, past in PAST.items():
-            if ids := [move.id for move in moves if move.action == action]:
-                parts.append(f"{past} {', '.join(ids) if len(ids) <= 4 else len(ids)}")
-        return replace(turn, did="; ".join(parts + (["converged"] if turn.converged else [])))
+
+def _is_live(objection: Objection, marker: Marker) -> bool:
+    """The user's answer can still settle an objection that was escalated."""
+    if objection.status == "escalated":
+        return marker.kind in ("concede", "withdraw")
+    return objection.status == "open"

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from rebuttal.runs.records import SEVERITIES, Marker
-from rebuttal.text.prose import clip, own_prose, without_code_blocks
+from rebuttal.model.objections import SEVERITIES
+from rebuttal.model.replies import Marker
+from rebuttal.text.prose import own_prose, without_code_blocks
+from rebuttal.text.words import clip
 
 OPENING = re.compile(
     r"\[(OBJECTION|CONCEDE|DEFEND|ESCALATE|MAINTAIN|WITHDRAW|ASK_USER|CONVERGED|CONFIRM|OBJECT)(?=[\]: ])"
@@ -79,7 +82,7 @@ def _rest_of_line(text: str, start: int, until: int) -> tuple[str, int]:
     return (line[1].strip("* \t"), line.end()) if line else ("", start)
 
 
-def _markers(kind: str, inside: str, after: str) -> list[Marker]:
+def _markers(kind: Any, inside: str, after: str) -> list[Marker]:
     if kind == "objection":
         level, _, title = inside.partition(":")
         severity = {"critical": "blocker"}.get(level.strip().lower(), level.strip().lower())
@@ -101,11 +104,6 @@ def _markers(kind: str, inside: str, after: str) -> list[Marker]:
 def _is_own(text: str) -> bool:
     word = text.strip("<>.… ").lower()
     return bool(word) and word not in EXAMPLES
-
-
-def same_words(text: str) -> str:
-    """Equal for two texts that differ only in case, spacing and punctuation."""
-    return " ".join(re.findall(r"\w+[+#]*|[<>=]+", text.casefold()))
 
 
 def gist(text: str) -> str:

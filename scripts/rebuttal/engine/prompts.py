@@ -1,167 +1,200 @@
-"""Gathers what a prompt may show. Templates get plain values that name no tool."""
+"""Gathers what a seat may be shown, and makes a call of it.
+
+Templates get plain values that name no tool. Overrides rely on their names, so none is removed.
+"""
 
 import json
 import os
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
+from rebuttal.agents.preferences import GUIDES
+from rebuttal.agents.protocol import Call
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.blinding import name_mask
-from rebuttal.engine.ledger import PAST, Ledger
-from rebuttal.engine.shapes import Shape
+from rebuttal.engine.ledger import PAST_TENSE, Ledger
+from rebuttal.engine.slots import Prompt
 from rebuttal.engine.templates import Templates
-from rebuttal.request.model import JUDGE, Seat
-from rebuttal.runs.records import Json, Objection, Turn
-from rebuttal.runs.run import Run
-from rebuttal.text.prose import clip
+from rebuttal.engine.transcript import Transcript
+from rebuttal.engine.user_input import UserInput
+from rebuttal.model.objections import Objection
+from rebuttal.model.request import JUDGE, Seat
+from rebuttal.model.run import Run
+from rebuttal.text.words import clip
 
-TRANSCRIPT_LIMIT = 200_000  # bytes
-BLOCK = 50_000  # left out at a time, so that the prompt's start stays the same for many turns
-MOST_CITATIONS_SHOWN = 30
+Values = dict[str, object]
+Mask = Callable[[str], str]
 LEDGER_NOTE = 200  # characters of an argument whose turn is not shown
-MOST_QUESTIONS = 5
-GUIDES = ("AGENTS.md", "CLAUDE.md")
-OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks)\b)")
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """What a format asks of one turn."""
-
-    template: str
-    sees: Sequence[Turn] = ()
-    shape: Shape | None = None
-    cases: Sequence[str] = ()  # for a judge: the roles, in the order shown
-    values: dict[str, Any] = field(default_factory=dict)
 
 
 class Prompter:
-    def __init__(self, run: Run, templates: Templates, toolbox: Toolbox, ledger: Ledger) -> None:
-        self.run = run
-        self.templates = templates
-        self.toolbox = toolbox
-        self.ledger = ledger
-        self.user_input: list[Json] = []
-        self.unasked: list[str] = []
-        self.questions_left = MOST_QUESTIONS
-        self._blocks: dict[tuple[str, bool], Json] = {}
+    """Prepares the calls of one session."""
 
-    def reads(self, seat: Seat) -> bool:
-        return seat.role != JUDGE and self.toolbox.can_read(seat.tool, self.run.request.readable)
+    def __init__(
+        self,
+        run: Run,
+        *,
+        templates: Templates,
+        toolbox: Toolbox,
+        ledger: Ledger,
+        user_input: UserInput,
+        session: str,
+        project: str | None,  # the folder that seats may read
+    ) -> None:
+        self._run = run
+        self._templates = templates
+        self._toolbox = toolbox
+        self._ledger = ledger
+        self._user_input = user_input
+        self._session = session
+        self._project = project
+        self._open_transcript = Transcript(run, templates, _unmasked)
+        self._blind_transcript = Transcript(run, templates, self._hide_names)
 
-    def system(self, seat: Seat) -> str:
-        return self.templates.render("shared/system", reads=self.reads(seat)).strip()
+    def call(
+        self, key: str, seat: Seat, prompt: Prompt, rejected: str = "", problem: str = ""
+    ) -> Call:
+        """The call for a turn. With a `problem`, it asks for the `rejected` reply again."""
+        request = self._run.request
+        text = self._templates.render(prompt.template, **self._values(seat, prompt))
+        schema = prompt.schema.as_json() if prompt.schema else None
+        if schema:
+            compact = json.dumps(schema, separators=(",", ":"))
+            text += "\n" + self._templates.render(
+                "shared/json", schema=compact, rejected=rejected, problem=problem
+            )
+        return Call(
+            run=self._run.id,
+            key=key,
+            session=self._session,
+            prompt=text,
+            system=self._templates.render("shared/system", reads=self._reads(seat)).strip(),
+            model=seat.model,
+            effort=request.effort,
+            schema=schema,
+            project=self._project,
+            browse=seat.role != JUDGE,
+            web=request.web and seat.role != JUDGE,
+            temperature=request.temperature,
+        )
 
-    def render(self, seat: Seat, prompt: Prompt, rejected: str = "", problem: str = "") -> str:
-        request, blind = self.run.request, seat.role == JUDGE
-        mask: Callable[[str], str] = self._mask if blind else str
-        seen = {turn.key for turn in prompt.sees}
-        ledger = [self._entry(each, seen, mask) for each in self.ledger.objections.values()]
-        turns = _fit([self._block(turn, blind) for turn in prompt.sees], len(json.dumps(ledger)))
-        owed = self.ledger.owed_by(seat.role)
-        reads = self.reads(seat)
-        values = {
-            "date": self.run.date,
+    def _reads(self, seat: Seat) -> bool:
+        return seat.role != JUDGE and self._toolbox.can_read(seat.tool, self._project)
+
+    def _values(self, seat: Seat, prompt: Prompt) -> Values:
+        mask = self._hide_names if seat.role == JUDGE else _unmasked
+        formats_own = {name: _masked(value, mask) for name, value in prompt.values.items()}
+        return {
+            **self._subject(),
+            **self._seat(seat),
+            **self._debate_so_far(seat, prompt, mask),
+            **self._moves_due(seat),
+            **self._users_part(mask),
+            **formats_own,
+        }
+
+    def _subject(self) -> Values:
+        request = self._run.request
+        return {
+            "date": self._run.date,
             "topic": request.topic,
             "context": [vars(item) for item in request.context],
             "instructions": request.instructions,
             "rounds": request.rounds,
+        }
+
+    def _seat(self, seat: Seat) -> Values:
+        reads = self._reads(seat)
+        guides = [name for name in GUIDES if reads and os.path.isfile(f"{self._project}/{name}")]
+        return {
             "reads": reads,
-            "web": request.web and not blind,
-            "guides": [name for name in GUIDES if reads and os.path.isfile(f"{request.readable}/{name}")],
+            "guides": guides,
+            "web": self._run.request.web and seat.role != JUDGE,
             "me": seat.label,
             "brief": seat.brief,
-            "labels": {each.role: each.label for each in self.run.debaters},
-            "others": [each.label for each in self.run.debaters if each.role != seat.role],
-            "turns": turns,
-            "cases": [
-                {"label": self._label(role), "turns": [turn for turn in turns if turn["role"] == role]}
-                for role in prompt.cases
-            ],
+            "labels": {each.role: each.label for each in self._run.debaters},
+            "others": [each.label for each in self._run.debaters if each.role != seat.role],
+        }
+
+    def _debate_so_far(self, seat: Seat, prompt: Prompt, mask: Mask) -> Values:
+        seen = {turn.key for turn in prompt.sees}
+        ledger = [self._entry(each, seen, mask) for each in self._ledger.objections.values()]
+        transcript = self._blind_transcript if seat.role == JUDGE else self._open_transcript
+        turns = transcript.show(prompt.sees, taken=len(json.dumps(ledger)))
+        cases = []
+        for role in prompt.cases:
+            own = [vars(turn) for turn in turns if turn.role == role]
+            cases.append({"label": self._label(role), "turns": own})
+        return {
+            "turns": [vars(turn) for turn in turns],
+            "cases": cases,
             "left_out": len(prompt.sees) - len(turns),
             "ledger": ledger,
+        }
+
+    def _moves_due(self, seat: Seat) -> Values:
+        owed = self._ledger.owed_by(seat.role)
+        return {
             "owed": [each.id for each in owed],
             "ignored": [each.id for each in owed if each.ignored],
-            "own": [each.id for each in self.ledger.where(lambda it: it.owner == seat.role and it.status == "open")],
-            "user_input": [each | {"question": mask(each["question"])} for each in self.user_input],
-            "unasked": list(map(mask, self.unasked)),
-            "may_ask": self.questions_left > 0 and not request.no_questions,
+            "own": [each.id for each in self._ledger.open if each.owner == seat.role],
         }
-        text = self.templates.render(prompt.template, **(values | _masked(prompt.values, mask)))
-        if prompt.shape:
-            schema = json.dumps(prompt.shape.schema(), separators=(",", ":"))
-            text += "\n" + self.templates.render("shared/json", schema=schema, rejected=rejected, problem=problem)
-        return text
 
-    @cached_property
-    def _mask(self) -> Callable[[str], str]:
-        request = self.run.request
-        tools = {seat.tool for seat in request.debaters} | {turn.tool for turn in self.run.said}
-        names = [name for tool in tools for name in self.toolbox.tool(tool).names]
-        return name_mask(names, "\n".join([request.topic, *(item.text for item in request.context)]))
+    def _users_part(self, mask: Mask) -> Values:
+        told = self._user_input
+        answered = [vars(each) | {"question": mask(each.question)} for each in told.answered]
+        return {
+            "user_input": answered,
+            "unasked": [mask(question) for question in told.unasked],
+            "may_ask": told.questions_left > 0 and not self._run.request.no_questions,
+        }
 
-    def _label(self, role: str) -> str:
-        return self.run.seats[role].label
-
-    def _block(self, turn: Turn, blind: bool) -> Json:
-        if (turn.key, blind) not in self._blocks:
-            text = OUR_TAGS.sub("&lt;", self._mask(turn.text) if blind else turn.text)
-            answered = [self.run.turns[key] for key in turn.answers if key in self.run.turns]
-            citations = sorted(self.run.citations.get(turn.key, ()), key=lambda each: each.status != "not_found")
-            checks = [vars(each) | {"place": each.place} for each in citations[:MOST_CITATIONS_SHOWN]]
-            block = {
-                "role": turn.role,
-                "label": self._label(turn.role),
-                "stage": turn.stage,
-                "answers": ", ".join(f"{self._label(each.role)}'s {each.stage}" for each in answered),
-                "text": text,
-                "citations": checks,
-                "more_citations": len(citations) - len(checks),
-            }
-            shown = self.templates.render("shared/turn", it=block)
-            self._blocks[turn.key, blind] = block | {"shown": shown, "size": len(shown.encode())}
-        return self._blocks[turn.key, blind]
-
-    def _entry(self, objection: Objection, seen: set[str], mask: Callable[[str], str]) -> Json:
-        """An objection's state, with the argument for it where this prompt does not show that turn."""
-        first, last = objection.history[0], objection.last
-        state = [] if last.action == "raise" else [f"{PAST[last.action]} by {self._label(last.role)}"]
-        if objection.status == "open":
-            state = ["open", *state, *(["not answered"] if objection.ignored else [])]
-        unseen = [move for move in (first, last) if move.note and move.turn not in seen]
+    def _entry(self, objection: Objection, seen: set[str], mask: Mask) -> Values:
+        """An objection's state, with the arguments from turns that this prompt does not show."""
+        notes = []
+        for move in dict.fromkeys([objection.history[0], objection.last]):
+            if move.note and move.turn not in seen:
+                notes.append(f"{self._label(move.role)}: {mask(clip(move.note, LEDGER_NOTE))}")
         return {
             "id": objection.id,
             "severity": objection.severity,
             "title": mask(objection.title),
             "by": self._label(objection.raised_by),
-            "state": ", ".join(state),
-            "notes": list(
-                dict.fromkeys(f"{self._label(move.role)}: {mask(clip(move.note, LEDGER_NOTE))}" for move in unseen)
-            ),
+            "state": self._state_of(objection),
+            "notes": notes,
         }
 
+    def _state_of(self, objection: Objection) -> str:
+        is_open, last = objection.status == "open", objection.last
+        parts = ["open"] if is_open else []
+        if last.action != "raise":
+            parts.append(f"{PAST_TENSE[last.action]} by {self._label(last.role)}")
+        if is_open and objection.ignored:
+            parts.append("not answered")
+        return ", ".join(parts)
 
-def _masked(value: Any, mask: Callable[[str], str]) -> Any:
+    def _label(self, role: str) -> str:
+        return self._run.seats[role].label
+
+    def _hide_names(self, text: str) -> str:
+        return self._name_mask(text)
+
+    @cached_property
+    def _name_mask(self) -> Mask:
+        """Made at the first ruling, when it is known which tools have spoken."""
+        tools = {seat.tool for seat in self._run.request.debaters}
+        tools |= {turn.tool for turn in self._run.said}
+        names = [name for tool in tools for name in self._toolbox.tool(tool).names]
+        return name_mask(names, self._run.request.material)
+
+
+def _unmasked(text: str) -> str:
+    return text
+
+
+def _masked(value: object, mask: Mask) -> object:
     if isinstance(value, dict):
         return {name: _masked(item, mask) for name, item in value.items()}
     if isinstance(value, list):
         return [_masked(item, mask) for item in value]
     return mask(value) if isinstance(value, str) else value
-
-
-def _fit(blocks: list[Json], taken: int) -> list[Json]:
-    """Leaves out the oldest middle turns of a long transcript. Each side's first and last turn stay."""
-    excess = sum(block["size"] for block in blocks) + taken - TRANSCRIPT_LIMIT
-    to_drop = -(-excess // BLOCK) * BLOCK
-    places = list(enumerate(blocks))
-    stay = {place for order in (places, places[::-1]) for place in {each["role"]: at for at, each in order}.values()}
-    kept = []
-    for place, block in places:
-        if to_drop > 0 and place not in stay:
-            to_drop -= block["size"]
-        else:
-            kept.append(block)
-    return kept

@@ -1,127 +1,121 @@
 """Takes one new turn: renders its prompt, calls its seat, checks the reply and records it."""
 
-import json
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 
-from rebuttal.agents.protocol import Call, Failure
+from rebuttal.agents.protocol import Failure, Reply
 from rebuttal.engine.calls import Caller
+from rebuttal.engine.ledger import Ledger
 from rebuttal.engine.markers import gist, read_markers
-from rebuttal.engine.prompts import Prompt, Prompter
-from rebuttal.engine.shapes import Invalid
+from rebuttal.engine.prompts import Prompter
+from rebuttal.engine.schemas import Invalid, Schema
+from rebuttal.engine.slots import Slot
 from rebuttal.errors import DebateFailed
-from rebuttal.request.model import JUDGE, Seat
-from rebuttal.runs.folder import Writer
-from rebuttal.runs.records import Json, Turn
+from rebuttal.model.events import Record, Reseated, Turn, Warned
+from rebuttal.model.request import JUDGE, Seat
+from rebuttal.model.run import Run
 
-
-@dataclass(frozen=True)
-class Slot:
-    """A turn's place in the debate."""
-
-    key: str
-    role: str
-    prompt: Prompt
-    order: int
-    round: int
-    stage: str
+Admit = Callable[[], None]  # may refuse a call by raising
+REJECTED_KEPT = 20_000  # characters of an invalid reply that its repair is shown
 
 
 class Speaker:
-    def __init__(self, writer: Writer, caller: Caller, prompter: Prompter) -> None:
-        self.writer = writer
-        self.run = writer.run
-        self.caller = caller
-        self.prompter = prompter
-        self.failed_judges: set[str] = set()
+    """Turns a slot into a recorded turn, or raises DebateFailed."""
 
-    async def speak(self, slot: Slot, reserve: int) -> None:
-        """`reserve` is how many of the run's calls this turn must leave unspent."""
+    def __init__(
+        self, run: Run, record: Record, caller: Caller, prompter: Prompter, ledger: Ledger
+    ) -> None:
+        self._run = run
+        self._record = record
+        self._caller = caller
+        self._prompter = prompter
+        self._ledger = ledger
+        self._failed_judges: set[str] = set()
+
+    async def speak(self, slot: Slot, admit: Admit) -> None:
+        """Where a judge that we picked cannot answer, the next candidate is asked."""
         while True:
-            seat = self.run.seats[slot.role]
+            seat = self._run.seats[slot.role]
             try:
-                return await self._take(slot, seat, reserve)
+                return await self._take(slot, seat, admit)
             except DebateFailed as error:
-                if slot.role != JUDGE or error.kind in ("invalid", "budget") or not self._next_judge(seat, error):
+                replaceable = slot.role == JUDGE and error.kind not in ("invalid", "budget")
+                if not (replaceable and self._seat_the_next_judge(seat, error)):
                     raise
 
-    def _next_judge(self, failed: Seat, error: DebateFailed) -> bool:
-        """Seats the next candidate, where we picked the judge ourselves."""
-        self.failed_judges.add(failed.spec)
-        if self.run.seats[JUDGE].spec not in self.failed_judges:
-            return True  # the other ruling has done it
-        for spare in self.run.request.spare_judges:
-            if spare.spec not in self.failed_judges and self.caller.toolbox.tool(spare.tool).available:
+    def _seat_the_next_judge(self, failed: Seat, error: DebateFailed) -> bool:
+        self._failed_judges.add(failed.spec)
+        if self._run.seats[JUDGE].spec not in self._failed_judges:
+            return True  # the ruling in the other order has done it
+        for spare in self._run.request.spare_judges:
+            if spare.spec not in self._failed_judges and self._caller.can_reach(spare):
                 warning = f"{failed.tool} could not judge, so {spare.tool} took the seat. {error}"
-                self.writer.record("seat", **vars(spare), warning=warning)
+                self._record(Reseated.to(spare, warning))
                 return True
         return False
 
-    async def _take(self, slot: Slot, seat: Seat, reserve: int) -> None:
-        shape, began = slot.prompt.shape, self.caller.clock.now()
-        rejected = problem = ""
-        while True:
-            call = self._call(slot, seat, self.prompter.render(seat, slot.prompt, rejected, problem))
-            reply = await self.caller.call(seat, slot.stage, call, partial(self._admit, reserve))
-            try:
-                data = self._cleaned(shape.read(reply.text)) if shape else None
-                break
-            except Invalid as error:
-                failure = Failure("invalid", str(error), reply.spent)
-                failed = self.caller.failed(seat, slot.key, failure, None if problem else 0)
-                if problem:
-                    raise failed from None
-                rejected, problem = reply.text[:20_000], str(error)
+    async def _take(self, slot: Slot, seat: Seat, admit: Admit) -> None:
+        began = self._caller.clock.now()
+        data = None
+        if slot.prompt.schema:
+            reply, data = await self._ask_for_an_object(slot, seat, slot.prompt.schema, admit)
+        else:
+            reply = await self._ask(slot, seat, admit)
         rivals = {turn.role: turn.key for turn in slot.prompt.sees if turn.role != seat.role}
         turn = Turn(
-            slot.key,
-            seat.role,
-            seat.tool,
-            reply.text,
-            reply.model or seat.model,
-            slot.order,
-            slot.round,
-            slot.stage,
-            list(rivals.values()),
+            key=slot.key,
+            role=seat.role,
+            tool=seat.tool,
+            text=reply.text,
+            model=reply.model or seat.model,
+            order=slot.order,
+            round=slot.round,
+            stage=slot.stage,
+            answers=list(rivals.values()),
             data=data,
-            seconds=round(self.caller.clock.now() - began, 2),
+            seconds=round(self._caller.clock.now() - began, 2),
             **vars(reply.spent),
         )
-        if not shape:
-            turn = self.prompter.ledger.described(replace(turn, markers=read_markers(turn.text), gist=gist(turn.text)))
-        self.caller.record("turn", **{name: value for name, value in vars(turn).items() if name != "at"})
+        if turn.argues:
+            turn = replace(turn, markers=read_markers(turn.text), gist=gist(turn.text))
+            turn = replace(turn, did=self._ledger.describe(turn))
+        self._record(turn)
         for note in reply.notes:
-            self.writer.warn(note)
+            if note not in self._run.warnings:
+                self._record(Warned(warning=note))
 
-    def _call(self, slot: Slot, seat: Seat, prompt: str) -> Call:
-        request, judging = self.run.request, seat.role == JUDGE
-        return Call(
-            self.run.id,
-            slot.key,
-            self.run.session["session"],
-            prompt,
-            self.prompter.system(seat),
-            seat.model,
-            "high" if judging and request.effort == "medium" else request.effort,
-            slot.prompt.shape.schema() if slot.prompt.shape else None,
-            request.readable,
-            browse=not judging,
-            web=request.web and not judging,
-            temperature=request.temperature,
-        )
+    async def _ask_for_an_object(
+        self, slot: Slot, seat: Seat, schema: Schema, admit: Admit
+    ) -> tuple[Reply, dict[str, object]]:
+        """A reply that does not fit gets one call to repair it."""
+        rejected = problem = ""
+        while True:
+            reply = await self._ask(slot, seat, admit, rejected, problem)
+            try:
+                return reply, self._redacted(schema.read(reply.text))
+            except Invalid as error:
+                failure = Failure("invalid", str(error), reply.spent)
+                if problem:
+                    raise self._caller.failed(seat, slot.key, failure) from None
+                self._caller.failed(seat, slot.key, failure, retry_in=0)
+                rejected, problem = reply.text[:REJECTED_KEPT], str(error)
 
-    def _admit(self, reserve: int) -> None:
-        most = self.run.request.max_calls
-        if most and self.run.usage.calls + reserve >= most:
-            raise DebateFailed(f"The budget of {most} calls is spent. Raise it with --max-calls N.", kind="budget")
+    async def _ask(
+        self, slot: Slot, seat: Seat, admit: Admit, rejected: str = "", problem: str = ""
+    ) -> Reply:
+        call = self._prompter.call(slot.key, seat, slot.prompt, rejected, problem)
+        if seat.role == JUDGE and call.effort == "medium":
+            call = replace(call, effort="high")
+        return await self._caller.call(seat, slot.stage, call, admit)
 
-    def _cleaned(self, data: Json) -> Json:
-        """JSON escapes can hide a key or a terminal escape from the redactor until they are decoded."""
+    def _redacted(self, data: dict[str, object]) -> dict[str, object]:
+        """JSON's escapes hide a key from the redactor until they are decoded."""
 
         def clean(value: object) -> object:
+            if isinstance(value, dict):
+                return self._redacted(value)
             if isinstance(value, list):
-                return list(map(clean, value))
-            return self.caller.redact(value) if isinstance(value, str) else value
+                return [clean(item) for item in value]
+            return self._caller.redact(value) if isinstance(value, str) else value
 
-        cleaned: Json = json.loads(json.dumps(data), object_hook=lambda node: {k: clean(v) for k, v in node.items()})
-        return cleaned
+        return {name: clean(value) for name, value in data.items()}

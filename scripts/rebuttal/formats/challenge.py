@@ -2,16 +2,21 @@
 
 from rebuttal.engine.debate import Debate
 from rebuttal.engine.judging import judge
-from rebuttal.formats import Format
-from rebuttal.runs.records import Turn, Verdict
+from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.model.events import Turn
+from rebuttal.model.verdict import Verdict
 
 
 async def argue(debate: Debate) -> str:
+    """The two alternate until the challenger has nothing left."""
     proposer, challenger = debate.sides
+    said = debate.said
     for number in range(1, debate.request.rounds + 1):
-        await debate.turn(f"r{number}/proposer", proposer, "challenge/proposer", sees=debate.said, round=number)
+        await debate.turn(
+            f"r{number}/proposer", proposer, "challenge/proposer", sees=said, round=number
+        )
         reply = await debate.turn(
-            f"r{number}/challenger", challenger, "challenge/challenger", sees=debate.said, round=number
+            f"r{number}/challenger", challenger, "challenge/challenger", sees=said, round=number
         )
         if number > 1 and debate.ledger.all_settled:
             return "every objection was settled"
@@ -21,7 +26,15 @@ async def argue(debate: Debate) -> str:
 
 
 async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
+    """The judge chooses a side."""
     return await judge(debate, said, "challenge/judge")
 
 
-FORMAT = Format(argue, conclude, ("proposer", "challenger"), (2, 1, 5), lambda request: 2 * request.rounds)
+FORMAT = Format(
+    argue=argue,
+    conclude=conclude,
+    roles=("proposer", "challenger"),
+    rounds=Rounds(usual=2, most=5, deep=3),
+    arguing_calls=lambda request: 2 * request.rounds,
+    model_flags=True,
+)

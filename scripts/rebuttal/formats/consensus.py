@@ -1,70 +1,120 @@
 """Two peers form a hypothesis alone, then take turns until one confirms the other's conclusion."""
 
-from rebuttal.engine.debate import Debate
-from rebuttal.engine.markers import same_words
-from rebuttal.formats import Format, go_on, latest
-from rebuttal.runs.records import Turn, Verdict
+from rebuttal.engine.debate import Debate, Pending
+from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.going_on import OPTIONS, go_on
+from rebuttal.formats.shared.turns import latest
+from rebuttal.model.events import Turn
+from rebuttal.model.run import Presentation, Run
+from rebuttal.model.verdict import Disagreement, Position, Verdict
+from rebuttal.text.comparing import same_words
+from rebuttal.text.words import count
 
-MORE = 5
+MORE = 5  # messages that the user may add at a time
 NO_AGREEMENT = "No agreement reached"
 
 
+async def argue(debate: Debate) -> str:
+    """After two blind openings, the peers alternate. A conclusion is only confirmed or refused."""
+    said, limit = debate.said, debate.request.rounds
+    await debate.together(message(debate, 1, "opening"), message(debate, 2, "opening"))
+    while not agreement(said):
+        if len(said) >= limit:
+            question = (
+                f"No agreement after {limit} messages. Go on for {MORE} more? "
+                "Any other answer guides them."
+            )
+            if not go_on(debate, f"more/{limit}", question, terminal_only=True):
+                return f"the limit of {limit} messages was reached"
+            limit += MORE
+        offer = proposed(said[-1])
+        await message(debate, len(said) + 1, "confirm" if offer else "turn", offer)
+    return "both sides confirmed one conclusion"
+
+
+def message(debate: Debate, number: int, template: str, offer: str = "") -> Pending:
+    """The first peer has the odd numbers."""
+    seat = debate.sides[(number - 1) % 2]
+    return debate.turn(
+        f"m{number}/{seat.role}",
+        seat,
+        f"consensus/{template}",
+        sees=debate.said,
+        round=number,
+        stage=f"message {number}",
+        offer=offer,
+    )
+
+
 def proposed(turn: Turn) -> str:
+    """The conclusion that a turn offers, if any."""
     marker = turn.marker("agreed")
     return marker.text if marker else ""
 
 
 def agreement(said: list[Turn]) -> str:
-    """The conclusion that the last turn confirms. The two openings are blind, so neither confirms anything."""
-    if len(said) < 3 or not (offer := proposed(said[-2])) or said[-1].marker("object"):
+    """The conclusion that the last turn confirms, if any."""
+    if len(said) < 3:
+        return ""  # the openings are blind, so neither confirms anything
+    offer, reply = proposed(said[-2]), said[-1]
+    if not offer or reply.marker("object"):
         return ""
-    repeated = same_words(proposed(said[-1])) == same_words(offer)
-    return offer if said[-1].marker("confirm") or repeated else ""
-
-
-async def argue(debate: Debate) -> str:
-    sides, said, limit = debate.sides, debate.said, debate.request.rounds
-    await debate.together(
-        *(
-            debate.turn(f"m{number}/{seat.role}", seat, "consensus/opening", round=number, stage=f"message {number}")
-            for number, seat in enumerate(sides, 1)
-        )
-    )
-    while not agreement(said):
-        if len(said) >= limit:
-            question = f"No agreement after {limit} messages. Go on for {MORE} more? Any other answer guides them."
-            if not go_on(debate, f"more/{limit}", question, terminal_only=True):
-                return f"the limit of {limit} messages was reached"
-            limit += MORE
-        number, seat, offer = len(said) + 1, sides[len(said) % 2], proposed(said[-1])
-        template = "consensus/confirm" if offer else "consensus/turn"
-        await debate.turn(
-            f"m{number}/{seat.role}", seat, template, sees=said, round=number, stage=f"message {number}", offer=offer
-        )
-    return "both sides confirmed one conclusion"
+    repeated = same_words(proposed(reply)) == same_words(offer)
+    return offer if reply.marker("confirm") or repeated else ""
 
 
 async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
-    if conclusion := agreement(said):
-        reasoning = (
-            f"{debate.run.name(said[-2].role)} proposed this, and {debate.run.name(said[-1].role)} confirmed it."
+    """There is no judge: code reports the conclusion, or both last positions."""
+    conclusion = agreement(said)
+    if conclusion:
+        author, confirmer = (debate.run.name(turn.role) for turn in said[-2:])
+        return Verdict(
+            recommendation=conclusion,
+            final_judgment=conclusion,
+            reasoning=f"{author} proposed this, and {confirmer} confirmed it.",
+            agreements=[conclusion],
         )
-        return Verdict(conclusion, conclusion, reasoning, agreements=[conclusion])
-    positions = [{"side": turn.role, "position": turn.text} for turn in latest(said)]
+    positions = [Position(turn.role, turn.text) for turn in latest(said)]
     return Verdict(
-        NO_AGREEMENT,
-        NO_AGREEMENT,
-        "Neither side confirmed a conclusion of the other's.",
-        disagreements=[{"point": "Their last positions", "positions": positions}],
+        recommendation=NO_AGREEMENT,
+        final_judgment=NO_AGREEMENT,
+        reasoning="Neither side confirmed a conclusion of the other's.",
+        disagreements=[Disagreement("Their last positions", positions)],
     )
 
 
+def aidebate_fields(run: Run) -> dict[str, object]:
+    """The fields of aidebate's JSON, for programs that were written against that tool."""
+    guidance = [each for each in run.questions if each.answered_at and each.answer not in OPTIONS]
+    messages = []
+    for number, turn in enumerate(run.said, 1):
+        messages.append({"agent": turn.role, "content": turn.text, "timestamp": turn.at})
+        for each in guidance:
+            if each.key in (turn.key, f"more/{number}"):
+                content = each.answer or ""
+                messages.append(
+                    {"agent": "user", "content": content, "timestamp": each.answered_at}
+                )
+    return {
+        "problem": run.request.topic,
+        "agents": {seat.role: {"name": seat.tool, "model": seat.model} for seat in run.debaters},
+        "messages": messages,
+        "conclusion": run.verdict and run.verdict.final_judgment,
+    }
+
+
 FORMAT = Format(
-    argue,
-    conclude,
+    argue=argue,
+    conclude=conclude,
     roles=("a", "b"),
-    rounds=(10, 2, 100),
+    rounds=Rounds(usual=10, least=2, most=100),
     arguing_calls=lambda request: request.rounds,
     verdict_calls=lambda request: 0,
     judge="nobody",
+    rounds_flag=("--max-rounds", "a consensus of at most N messages"),
+    topic_from_an_editor=True,
+    usual_export="json",
+    presentation=Presentation(
+        length=lambda request: count(request.rounds, "message"), json_fields=aidebate_fields
+    ),
 )

@@ -1,65 +1,103 @@
 """Two peers take turns until they have worked it out, and one synthesis sums them up."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-from rebuttal.engine.blinding import unblind
 from rebuttal.engine.debate import Debate
-from rebuttal.engine.judging import Disagreement, filled, fraction, verdict_from
-from rebuttal.engine.shapes import Shape
-from rebuttal.formats import Format, go_on
-from rebuttal.request.model import JUDGE
-from rebuttal.runs.records import Turn, Verdict
+from rebuttal.engine.judging import Ruled
+from rebuttal.engine.naming import named
+from rebuttal.engine.rulings import Dispute, Explanation
+from rebuttal.engine.schemas import Filled, Form, Fraction, Schema
+from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.going_on import go_on
+from rebuttal.model.events import Turn
+from rebuttal.model.request import JUDGE
+from rebuttal.model.run import Presentation
+from rebuttal.model.verdict import Verdict
 
-CHECK_IN_EVERY = 5
+CHECK_IN_EVERY = 5  # rounds
 PATIENCE = 3  # turns running in which one side converges alone
+TRADE_OFFS = "Trade-offs"
 
 
-@dataclass(kw_only=True)
-class Synthesis:
-    reasoning: str = filled()
-    recommendation: str = filled()
+class Synthesis(Form):
+    """Where the two arrived."""
+
+    reasoning: Explanation
+    recommendation: Filled
     tradeoffs: list[str]
     agreements: list[str]
-    disagreements: list[Disagreement]
+    disagreements: list[Dispute]
     unresolved: list[str]
     would_change_if: list[str]
-    confidence: float = fraction()
+    confidence: Fraction
 
 
 async def argue(debate: Debate) -> str:
-    request, said = debate.request, debate.said
-    for number in range(1, request.rounds + 1):
+    """The peers alternate until both converge, one gives up, or the user has had enough."""
+    said = debate.said
+    for number in range(1, debate.request.rounds + 1):
         for seat in debate.sides:
-            await debate.turn(f"r{number}/{seat.role}", seat, "dialogue/turn", sees=said, round=number)
-            if sum(turn.converged for turn in said[-2:]) == 2:
+            await debate.turn(
+                f"r{number}/{seat.role}", seat, "dialogue/turn", sees=said, round=number
+            )
+            if _all_converged(said, last=2):
                 return "both sides converged"
-            if sum(turn.converged for turn in said[::-2][:PATIENCE]) == PATIENCE:
-                return f"{debate.run.name(seat.role)} converged three turns running, and the other side still dissents"
-        if not request.rounds_given and number % CHECK_IN_EVERY == 0 and number < request.rounds:
-            question = f"The dialogue has run {number} rounds without converging. Go on? Any other answer guides it."
-            if not request.no_questions and not go_on(debate, f"go-on/{number}", question):
-                return f"you ended it after round {number}"
+            own = [turn for turn in said if turn.role == seat.role]
+            if _all_converged(own, last=PATIENCE):
+                name = debate.run.name(seat.role)
+                return f"{name} converged three turns running, and the other side still dissents"
+        if not _user_goes_on(debate, number):
+            return f"you ended it after round {number}"
     return "the last round was reached"
 
 
-async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
-    shape = Shape(Synthesis, tuple(seat.label for seat in debate.sides))
-    turn = await debate.turn(
-        "synthesis", debate.seat(JUDGE), "dialogue/synthesis", sees=said, schema=shape, stage="synthesis"
+def _all_converged(turns: list[Turn], last: int) -> bool:
+    return len(turns) >= last and all(turn.converged for turn in turns[-last:])
+
+
+def _user_goes_on(debate: Debate, number: int) -> bool:
+    request = debate.request
+    due = number % CHECK_IN_EVERY == 0 and number < request.rounds
+    if not due or request.rounds_given or request.no_questions:
+        return True
+    question = (
+        f"The dialogue has run {number} rounds without converging. Go on? "
+        "Any other answer guides it."
     )
-    synthesis = unblind(turn.data, debate.sides)
-    tradeoffs = synthesis["tradeoffs"]
-    return verdict_from(synthesis, sections={"Trade-offs": tradeoffs}, details={"tradeoffs": tradeoffs})
+    return go_on(debate, f"go-on/{number}", question)
+
+
+async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
+    """One call sums them up, and names no winner."""
+    turn = await debate.turn(
+        "synthesis",
+        debate.seat(JUDGE),
+        "dialogue/synthesis",
+        sees=said,
+        schema=Schema(Synthesis, tuple(seat.label for seat in debate.sides)),
+        stage="synthesis",
+    )
+    synthesis = named(Synthesis, turn.data, debate.sides)
+    return replace(
+        Ruled(synthesis).verdict(),
+        sections={TRADE_OFFS: synthesis.tradeoffs},
+        details={"tradeoffs": synthesis.tradeoffs},
+    )
+
+
+def _consequences(verdict: Verdict) -> list[str]:
+    return [f"Trade-off: {each}" for each in verdict.sections[TRADE_OFFS]]
 
 
 FORMAT = Format(
-    argue,
-    conclude,
+    argue=argue,
+    conclude=conclude,
     roles=("a", "b"),
-    rounds=(100, 1, 100),
+    rounds=Rounds(usual=100, most=100, unattended=10),
     arguing_calls=lambda request: 2 * request.rounds,
     verdict_calls=lambda request: 1,
     effort="max",
     judge="debater",
-    unattended_rounds=10,
+    offers_seats=False,
+    presentation=Presentation(consequences=_consequences),
 )

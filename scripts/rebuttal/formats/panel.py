@@ -1,70 +1,76 @@
 """Three to six tools open blind, criticise each other, and give final positions."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from rebuttal.engine.debate import Debate
-from rebuttal.engine.judging import Hearing, Ruling, verdict_from
-from rebuttal.formats import Format
-from rebuttal.runs.records import Json, Turn, Verdict
+from rebuttal.engine.judging import Hearing
+from rebuttal.engine.rulings import Ruling
+from rebuttal.engine.schemas import Choice, Form
+from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.model.events import Turn
+from rebuttal.model.verdict import Verdict
+
+WENT = {True: "moved", False: "held", None: "was not assessed by the judge"}
 
 
-@dataclass
-class Movement:
-    side: str
+class Movement(Form):
+    """Whether a side ended where it began."""
+
+    side: Choice
     moved: bool
     why: str
 
 
-@dataclass(kw_only=True)
 class PanelRuling(Ruling):
+    """The usual ruling, with an account of who moved."""
+
     movements: list[Movement]
 
 
 async def argue(debate: Debate) -> str:
-    async def everyone(template: str, number: int, stage: str) -> list[Turn]:
-        key = stage.replace(" ", "")
-        return await debate.together(
-            *(
-                debate.turn(
-                    f"{key}/{seat.role}", seat, f"panel/{template}", sees=debate.said, round=number, stage=stage
-                )
-                for seat in debate.sides
-            )
-        )
-
+    """All speak at once in each stage. They give final positions even after converging."""
     ended = "the last round of critique was reached"
-    await everyone("opening", 0, "opening")
+    await _everyone(debate, "opening", 0, "opening")
     for number in range(1, debate.request.rounds + 1):
-        if all(turn.converged for turn in await everyone("critique", number, f"critique {number}")):
+        critiques = await _everyone(debate, "critique", number, f"critique {number}")
+        if all(turn.converged for turn in critiques):
             ended = "every seat converged"
             break
-    await everyone("final", number + 1, "final position")
+    await _everyone(debate, "final", number + 1, "final position")
     return ended
 
 
+async def _everyone(debate: Debate, template: str, number: int, stage: str) -> list[Turn]:
+    key = stage.replace(" ", "")
+    return await debate.everyone(key, f"panel/{template}", debate.said, round=number, stage=stage)
+
+
 async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
-    ruling = await Hearing(debate, "verdict", "panel/judge", said, PanelRuling).decide()
-    judged = {each["side"]: each for each in ruling["movements"]}
-    movements = []
+    """The judge chooses a position, and the report sets each opening beside its end."""
+    ruled = await Hearing(debate, "verdict", "panel/judge", said, PanelRuling).decide()
+    judged = {each.side: each for each in ruled.ruling.movements}
+    lines, movements = [], []
     for role in dict.fromkeys(turn.role for turn in said):
-        own = [turn.gist for turn in said if turn.role == role]
+        gists = [turn.gist for turn in said if turn.role == role]
+        opening, final = gists[0], gists[-1]
+        moved, why = (judged[role].moved, judged[role].why) if role in judged else (None, "")
         movements.append(
-            {"side": role, "opening": own[0], "final": own[-1], "moved": None, "why": ""} | judged.get(role, {})
+            {"side": role, "opening": opening, "final": final, "moved": moved, "why": why}
         )
-    lines = [f"{debate.run.name(each['side'])} {_in_words(each)}" for each in movements]
-    return verdict_from(ruling, sections={"Who moved, and why": lines}, details={"movements": movements})
-
-
-def _in_words(movement: Json) -> str:
-    went = {True: "moved", False: "held", None: "was not assessed by the judge"}[movement["moved"]]
-    return f"{went}. {movement['why']} Opened with “{movement['opening']}” and ended with “{movement['final']}”"
+        lines.append(
+            f"{debate.run.name(role)} {WENT[moved]}. {why} "
+            f"Opened with “{opening}” and ended with “{final}”"
+        )
+    return replace(
+        ruled.verdict(), sections={"Who moved, and why": lines}, details={"movements": movements}
+    )
 
 
 FORMAT = Format(
-    argue,
-    conclude,
-    roles=tuple("abcdef"),
-    rounds=(1, 1, 3),
-    arguing_calls=lambda request: len(request.debaters) * (request.rounds + 2),
+    argue=argue,
+    conclude=conclude,
+    roles=("a", "b", "c", "d", "e", "f"),
     fewest=3,
+    rounds=Rounds(usual=1, most=3),
+    arguing_calls=lambda request: len(request.debaters) * (request.rounds + 2),
 )

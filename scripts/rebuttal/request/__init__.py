@@ -1,1 +1,1 @@
-"""Words, flags, config and context become one frozen, validated request."""
+"""Words, flags, config and context become one frozen `Request`."""

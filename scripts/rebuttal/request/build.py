@@ -1,43 +1,34 @@
-"""Words, flags and config become one frozen request. Whatever is wrong is refused here, before any call."""
+"""Builds a request. Whatever is wrong with one is refused here, before any call."""
 
 import os
-import re
 from dataclasses import replace
-from pathlib import Path
 
+from rebuttal import formats
 from rebuttal.errors import UsageError, did_you_mean
-from rebuttal.formats import Format, get_format
-from rebuttal.request.context import gather, read_document, redacted
-from rebuttal.request.model import EFFORTS, Context, Request
+from rebuttal.formats.shared.declaration import Format
+from rebuttal.model.request import EFFORTS, Request, Seat
+from rebuttal.request.choices import Choices
+from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
-from rebuttal.request.seating import BRIEF_LIMIT, Seating, labelled
+from rebuttal.request.outputs import output_path
+from rebuttal.request.seating import Seating, labelled
 from rebuttal.request.settings import Settings
+from rebuttal.request.subject import read_subject
 from rebuttal.request.words import Grammar, Words
-from rebuttal.text.files import CONTEXT_LIMIT
-from rebuttal.text.prose import clip
 from rebuttal.text.redact import Redactor
-
-DEEP_ROUNDS = 3
-ONLY_IN = {
-    "review": {
-        "strategist": "--strategist",
-        "critic_rounds": "--critic-rounds",
-        "strategist_rounds": "--strategist-rounds",
-        "lenses": "--lens",
-        "revise": "--revise",
-        "fail_on": "--fail-on",
-    },
-    "personas": {"personas": "--persona"},
-}
+from rebuttal.workspace.project import current_commit, project_top
 
 
 def understood(options: Options, settings: Settings) -> Options:
-    """The options with the request's words folded in. Flags win."""
+    """The options with the request's words folded in, and a format chosen. Flags win."""
     also_words = [name for name, tool in settings.tools.items() if not tool.picked]
     words = Grammar(settings.tools, also_words).parse(options.words) if options.words else Words()
     tools = options.tools or list(words.tools)
-    format = options.format or ("panel" if len(tools) > 2 else words.format) or "challenge"
-    deep = DEEP_ROUNDS if words.deep and format == "challenge" else None
+    in_words = formats.USUAL_FOR_MANY if len(tools) > 2 else words.format
+    format = options.format or in_words or formats.USUAL
+    rounds = words.rounds if options.rounds is None else options.rounds
+    if rounds is None and words.deep:
+        rounds = formats.get_format(format).rounds.deep
     return replace(
         options,
         words="",
@@ -46,50 +37,52 @@ def understood(options: Options, settings: Settings) -> Options:
         format=format,
         judge=options.judge or words.judge,
         effort=options.effort or words.effort,
-        rounds=next((rounds for rounds in (options.rounds, words.rounds, deep) if rounds is not None), None),
+        rounds=rounds,
     )
 
 
-def build_request(options: Options, settings: Settings, folder: str, redact: Redactor) -> Request:
+def build_request(options: Options, settings: Settings, folder: str) -> Request:
+    """The request that `options` make in `folder`."""
     options = understood(options, settings)
-    name = options.format or ""
-    format = get_format(name)
-    _check(options, name)
+    name, config = options.format or formats.USUAL, settings.config
+    format = formats.get_format(name)
+    effort = options.effort or config.effort or format.effort
+    if effort not in EFFORTS:
+        raise UsageError(f'There is no effort "{effort}". {did_you_mean(effort, EFFORTS)}')
+    choices = Choices(options, config, name, format)
+
     warnings = list(settings.warnings)
-    limit = settings.get("limits.context", CONTEXT_LIMIT)
-    context = gather(options, folder, limit, redact, warnings)
-    if name == "review" and not any(item.kind == "plan" for item in context):
-        options, context = _with_a_plan(options, context, redact, warnings)
-    topic = redacted(options.topic.strip(), "The topic", redact, warnings) or _title(context, name)
-    if len(topic.encode()) > limit:
-        raise UsageError("The topic is past the limit for context. Give less, or raise limits.context in the config.")
-    if topic.lower().strip(".?!") in ("this", "it", "that") and not context:
-        warnings.append(f'The debaters cannot know what "{topic}" is. Say it in full, or add --context.')
-    seating = Seating(options, format, settings)
-    debaters = [replace(seat, brief=redact(seat.brief)) for seat in seating.debaters()]
-    debaters = labelled(debaters, "\n".join([topic, *(item.text for item in context)]))
+    redact = Redactor()
+    documents = Documents(redact, lambda warning: warnings.append(redact(warning)))
+    for path in filter(None, [*settings.files, options.request_file]):
+        documents.note(path)
+    subject = read_subject(options, format, folder, config.limits.context, documents)
+    instructions = documents.read(options.system_prompt_file) if options.system_prompt_file else ""
+
+    seating = Seating(options, format, choices, settings)
+    debaters = labelled(_debaters(seating, format, choices, documents), subject.material)
     judges = seating.judges(debaters)
-    effort = options.effort or settings.get("effort") or format.effort
-    reviewing = name == "review"
-    rounds = _rounds(options, settings, format, "critic_rounds" if reviewing else "rounds")
-    instructions = options.system_prompt_file and read_document(options.system_prompt_file, BRIEF_LIMIT)
+
     request = Request(
-        name,
-        topic,
-        (*debaters, *judges[:1]),
-        rounds,
-        effort,
-        folder,
-        strategist_rounds=_rounds(options, settings, format, "strategist_rounds") if reviewing else None,
-        rounds_given=options.rounds is not None or settings.get("rounds") is not None,
-        spare_judges=tuple(judges) if judges[1:] else (),
+        format=name,
+        topic=subject.topic,
+        seats=(*debaters, *judges[:1]),
+        spare_judges=tuple(judges) if len(judges) > 1 else (),
+        rounds=choices.rounds,
+        rounds_given=options.rounds is not None or config.rounds is not None,
+        effort=effort,
         both_orders=effort != "low",
-        context=context,
-        instructions=redact(instructions or "").strip(),
+        options={each.name: each.among(choices.own) for each in format.options if each.is_saved},
+        folder=folder,
+        project=project_top(folder),
+        commit=current_commit(folder),
+        context=tuple(subject.context),
+        instructions=instructions,
+        inputs=tuple(documents.paths),
+        output=options.output and output_path(options.output, documents.paths),
         no_repo=options.no_repo or "none" in options.context,
         web=options.web,
         no_questions=options.no_questions,
-        revise=options.revise,
         on_failure=options.on_failure or "stop",
         fail_on=options.fail_on,
         max_calls=options.max_calls,
@@ -97,77 +90,49 @@ def build_request(options: Options, settings: Settings, folder: str, redact: Red
         max_cost=options.max_cost,
         temperature=options.temperature,
         config=options.config and os.path.abspath(os.path.expanduser(options.config)),
-        output=options.output,
         notices=tuple(seating.notices),
         warnings=(*warnings, *seating.warnings),
     )
     return _budgeted(_with_tool_warnings(request, settings), format)
 
 
-def _check(options: Options, name: str) -> None:
-    if options.effort is not None and options.effort not in EFFORTS:
-        raise UsageError(f'There is no effort "{options.effort}". {did_you_mean(options.effort, EFFORTS)}')
-    for format, flags in ONLY_IN.items():
-        for option, flag in flags.items():
-            if name != format and getattr(options, option):
-                raise UsageError(f"{flag} belongs to the {format} format, and this is a {name}. Add --format {format}.")
-    if not options.topic.strip() and name != "review":
-        raise UsageError('There is no topic. Say what to debate: debate "codex vs gemini about caching"')
-    if options.output and options.plan and os.path.realpath(options.output) == os.path.realpath(options.plan):
-        raise UsageError(f"--output would overwrite the plan, {options.plan}. Name another file.")
-
-
-def _with_a_plan(
-    options: Options, context: tuple[Context, ...], redact: Redactor, warnings: list[str]
-) -> tuple[Options, tuple[Context, ...]]:
-    """A review that names no plan's file reviews its first context, else its own words."""
-    if context:
-        return options, (replace(context[0], kind="plan"), *context[1:])
-    if not options.topic.strip():
-        raise UsageError("There is no plan to review. Give its file: debate review plan.md")
-    return replace(options, topic=""), (
-        Context("plan", "plan.md", redacted(options.topic, "The plan", redact, warnings)),
-    )
-
-
-def _title(context: tuple[Context, ...], name: str) -> str:
-    if not context:
-        raise UsageError(f"There is no topic for the {name}.")
-    heading = re.search(r"^#{1,2} +(\S.*)", context[0].text[:2000], re.MULTILINE)
-    return f"Review of {Path(context[0].name).name}" + (f": {clip(heading[1], 80)}" if heading else "")
-
-
-def _rounds(options: Options, settings: Settings, format: Format, key: str) -> int:
-    usual, least, most = format.rounds
-    asked = next((each for each in (getattr(options, key), options.rounds) if each is not None), None)
-    if asked is None:
-        configured = settings.get(f"review.{key}") or settings.get("rounds")
-        usual = (format.unattended_rounds if options.no_questions else None) or usual
-        return max(least, min(configured or usual, most))
-    if not isinstance(asked, int) or not least <= asked <= most:
-        raise UsageError(f"A {options.format} takes {least} to {most} rounds, not {asked}.")
-    return asked
+def _debaters(
+    seating: Seating, format: Format, choices: Choices, documents: Documents
+) -> list[Seat]:
+    """The sides with their briefs, then any defender."""
+    sides = seating.sides()
+    briefs = format.briefs([seat.role for seat in sides], choices.own, documents)
+    seats = []
+    for seat, brief in zip(sides, briefs, strict=True):
+        seats.append(replace(seat, brief=documents.redacted(brief, f"The brief of {seat.role}")))
+    if format.defender:
+        seats.append(seating.defender(format.defender, sides))
+    return seats
 
 
 def _with_tool_warnings(request: Request, settings: Settings) -> Request:
     tools = [settings.tools[name] for name in dict.fromkeys(seat.tool for seat in request.seats)]
     warnings = list(request.warnings)
-    if request.max_cost and (unseen := [tool.name for tool in tools if not tool.reports_cost]):
-        warnings.append(f"--max-cost cannot see what {', '.join(unseen)} may spend: no cost is reported.")
-    if request.temperature is not None and (deaf := [tool.name for tool in tools if not tool.takes_temperature]):
-        warnings.append(f"The temperature does not apply to {', '.join(deaf)}: there is no such setting.")
+    unseen = ", ".join(tool.name for tool in tools if not tool.reports_cost)
+    if request.max_cost and unseen:
+        warnings.append(f"--max-cost cannot see what {unseen} may spend: no cost is reported.")
+    deaf = ", ".join(tool.name for tool in tools if not tool.takes_temperature)
+    if request.temperature is not None and deaf:
+        warnings.append(f"The temperature does not apply to {deaf}: there is no such setting.")
     return replace(request, warnings=tuple(warnings))
 
 
 def _budgeted(request: Request, format: Format) -> Request:
-    if budget := request.max_calls:
-        openings = len(request.debaters)
-        once = replace(request, both_orders=False)
-        if budget < (least := openings + format.verdict_calls(once)):
-            raise UsageError(f"--max-calls {budget} cannot pay for a turn each and a verdict. Give at least {least}.")
-        if budget < openings + format.verdict_calls(request):
-            request = replace(
-                once, warnings=(*request.warnings, f"With {budget} calls the judge rules in one order only.")
+    """Counts the most calls. A small budget gives up the second ruling before it is refused."""
+    budget, openings = request.max_calls, len(request.debaters)
+    if budget and budget < openings + format.verdict_calls(request):
+        warning = f"With {budget} calls the judge rules in one order only."
+        request = replace(request, both_orders=False, warnings=(*request.warnings, warning))
+        least = openings + format.verdict_calls(request)
+        if budget < least:
+            raise UsageError(
+                f"--max-calls {budget} cannot pay for a turn each and a verdict. "
+                f"Give at least {least}."
             )
     most = format.arguing_calls(request) + format.verdict_calls(request)
-    return replace(request, most_calls=min(most, request.max_calls or most))
+    return replace(request, most_calls=min(most, budget or most))

@@ -3,30 +3,29 @@
 from dataclasses import dataclass, field
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Options:
+    """Every door fills in one of these."""
+
     words: str = ""  # a request in plain words, which is parsed
     topic: str = ""  # a topic that is taken as it is
     plan: str | None = None  # a file to review, or "-"
     format: str | None = None
+    own: dict[str, object] = field(default_factory=dict)  # a format's own options, by name
     tools: list[str] = field(default_factory=list)
+    defender: str | None = None
     judge: str | None = None
-    strategist: str | None = None
     rounds: int | None = None
-    critic_rounds: int | None = None
-    strategist_rounds: int | None = None
     effort: str | None = None
     seat_models: dict[int, str] = field(default_factory=dict)  # by place
     tool_models: dict[str, str] = field(default_factory=dict)  # by tool
     context: list[str] = field(default_factory=list)  # diff, file=PATH or none
     context_text: str = ""
-    lenses: list[str] = field(default_factory=list)
-    personas: list[str] = field(default_factory=list)
     system_prompt_file: str | None = None
+    request_file: str | None = None  # where `words` came from
     no_repo: bool = False
     web: bool = False
     no_questions: bool = False
-    revise: bool = False
     on_failure: str | None = None
     fail_on: str | None = None
     max_calls: int | None = None

@@ -9,7 +9,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from rebuttal.request import phrases
-from rebuttal.request.phrases import INTRO, INVITATION, NAMED_EFFORT, QUESTION, ROUNDS, Phrase, match
+from rebuttal.request.phrases import (
+    INTRO,
+    INVITATION,
+    NAMED_EFFORT,
+    QUESTION,
+    ROUNDS,
+    Phrase,
+    match,
+)
 
 GAP = re.compile(r"(?:[\s,;:()—–]|[.!-](?=\s|$))*")
 CLAUSE_GAP = re.compile(r"(?<=[^\s,;:(—–])(?:[ ,;:(—–]|(?<= )- )+")

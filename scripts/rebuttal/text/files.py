@@ -1,110 +1,114 @@
-"""The one reader for plans, context, answers and config, and the one atomic writer."""
+"""The one reader for plans, context, answers and config."""
 
-import codecs
 import os
-import re
 import sys
-from pathlib import Path, PurePath
+from collections.abc import Callable
+from difflib import get_close_matches
+from math import inf
+from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from rebuttal.errors import UsageError
+from rebuttal.text.words import size_in_words
 
-BOMS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-DOCUMENTS = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip archive or an Office document", b"{\\rtf": "an RTF document"}
-SECRET_FILE = re.compile(
-    r"\.env(\.(?!example$|sample$|template$).*)?|.*\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)"
-    r"|id_(rsa|dsa|ecdsa|ed25519)|\.(envrc|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
-    r"|\.?(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?",
-    re.IGNORECASE,
-)
-SECRET_FOLDERS = {".git", ".ssh", ".aws", ".gnupg", ".kube"}
-CP1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
+# Left to guess among all encodings, the library misreads short files.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+UTF_16_WITHOUT_A_BOM = ["utf_16_le", "utf_16_be"]
+MOST_CHAOS = 1.0  # the library's score for gibberish; Western text stays under it
+DOCUMENTS = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"{\\rtf": "an RTF document",
+}
 CONTEXT_LIMIT = 600 * 1024
 RAISE_THE_LIMIT = "Give less, or raise limits.context in the config."
+STANDARD_INPUT = "-"
+
+Warn = Callable[[str], None]
 
 
 class NotText(UsageError):
     """The bytes are no text that we can read."""
 
 
-def is_secret(path: PurePath) -> bool:
-    """Whether a file's name says that it holds credentials."""
-    return bool(SECRET_FILE.fullmatch(path.name) or SECRET_FOLDERS.intersection(path.parts))
-
-
-def size_in_words(size: int) -> str:
-    return f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{size / 1024:.0f} KB" if size >= 1024 else f"{size} bytes"
-
-
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, warn: Warn | None = None) -> str:
     """Text as people save it (UTF-8, UTF-16, cp1252, a BOM, CRLF), with plain newlines."""
+    _refuse_a_document(data, name)
+    has_zeros = b"\0" in data  # as text does only in UTF-16 and UTF-32
+    encodings = ENCODINGS + UTF_16_WITHOUT_A_BOM if has_zeros else ENCODINGS
+    readings = from_bytes(data, cp_isolation=encodings, threshold=inf, preemptive_behaviour=False)
+    # A wrong reading turns plain letters into rare ones, which are longer in UTF-8.
+    match = min(readings, key=lambda reading: len(reading.output()), default=None)
+    if match is not None and _is_gibberish(match):
+        match = None
+    if match is None and not has_zeros:
+        raise NotText(f"{name} is not in UTF-8, UTF-16 or cp1252. Save it as UTF-8.")
+    if match is None or "\0" in str(match):
+        raise NotText(f"{name} is a binary file, not text. Give a Markdown or plain text file.")
+    if match.encoding == "cp1252" and warn:
+        warn(
+            f"{name} is not in UTF-8, so it was read as cp1252 (Western European). "
+            "If it is in another encoding, its letters are garbled: save it as UTF-8."
+        )
+    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_gibberish(match: CharsetMatch) -> bool:
+    is_certain = match.bom or match.encoding == "utf_8"
+    return not is_certain and match.chaos > MOST_CHAOS
+
+
+def _refuse_a_document(data: bytes, name: str) -> None:
     for magic, kind in DOCUMENTS.items():
         if data.startswith(magic):
             raise NotText(f"{name} is {kind}, not text. Export it as Markdown or plain text.")
-    encoding = next((encoding for bom, encoding in BOMS if data.startswith(bom)), None) or _bare_utf16(data)
-    text = data.decode(encoding, "replace") if encoding else _utf8_or_cp1252(data, name)
-    if "\0" in text:
-        raise NotText(f"{name} is a binary file, not text. Give a Markdown or plain text file.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _bare_utf16(data: bytes) -> str | None:
-    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) * 4 > len(data[:2000]) and min(even, odd) * 10 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def name_of(path: str | Path) -> str:
+    """What a message calls a file."""
+    return "Standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
-def _utf8_or_cp1252(data: bytes, name: str) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        text = data.decode("utf-8", "surrogateescape")
-    # Western text has an accent here and there. Runs of high bytes mean Shift-JIS, GBK or the like.
-    if b"\0" not in data and len(re.findall("[\udc80-\udcff]{3}", text)) * 100 > len(text):
-        raise NotText(f"{name} is not in UTF-8, UTF-16 or cp1252. Save it as UTF-8.")
-    return text.translate(CP1252)
-
-
-def read_text(path: str | Path, limit: int = CONTEXT_LIMIT) -> str:
+def read_text(path: str | Path, limit: int = CONTEXT_LIMIT, warn: Warn | None = None) -> str:
     """The text of a file, or of standard input for `-`. Never reads much past `limit` bytes."""
-    piped = str(path) == "-"
-    name = "Standard input" if piped else str(path)
+    name = name_of(path)
     most = 4 * limit + 4  # UTF-32 takes four bytes for what counts as one
-    try:
-        with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
-            size = os.fstat(file.fileno()).st_size
-            data = file.read(most + 1)
-    except FileNotFoundError:
-        raise UsageError(f"{name} does not exist.{_similar(Path(path))}") from None
-    except IsADirectoryError:
-        raise UsageError(f"{name} is a folder. Name a text file in it.") from None
-    except OSError as error:
-        raise UsageError(f"{name} cannot be read: {error.strerror}.") from None
-    if len(data) > most or len((text := decode(data, name)).encode()) > limit:
-        found = f" ({size_in_words(size)})" if size else ""
-        raise UsageError(f"{name}{found} is past the limit of {size_in_words(limit)}. {RAISE_THE_LIMIT}")
+    data, size = _read_bytes(path, most + 1)
+    _refuse_a_document(data, name)
+    if len(data) <= most:
+        text = decode(data, name, warn)
+        if len(text.encode()) <= limit:
+            return text
+    if size:
+        name = f"{name} ({size_in_words(size)})"
+    raise UsageError(f"{name} is past the limit of {size_in_words(limit)}. {RAISE_THE_LIMIT}")
+
+
+def read_document(path: str, limit: int, warn: Warn | None = None) -> str:
+    """The text of a file that the user named, which may not be empty."""
+    text = read_text(os.path.expanduser(path), limit, warn)
+    if not text.strip():
+        raise UsageError(f"{name_of(path)} is empty. Give the text to work on.")
     return text
 
 
-def _similar(path: Path) -> str:
-    from difflib import get_close_matches
-
-    names = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
-    close = get_close_matches(path.name, names, 1)
-    return f" Did you mean {path.with_name(close[0])}?" if close else " Check the path."
-
-
-def write_atomic(path: Path, text: str, mode: int = 0o600) -> None:
-    """Replaces a file in one step, so that a reader never sees half of it."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def _read_bytes(path: str | Path, most: int) -> tuple[bytes, int]:
+    """At most so many bytes, and the file's whole size, which for a pipe is 0."""
+    piped = str(path) == STANDARD_INPUT
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
-            file.write(text.encode("utf-8", "replace"))
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+        with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
+            return file.read(most), os.fstat(file.fileno()).st_size
+    except FileNotFoundError:
+        raise UsageError(f"{path} does not exist. {_similar_name(Path(path))}") from None
+    except IsADirectoryError:
+        raise UsageError(f"{name_of(path)} is a folder. Name a text file in it.") from None
+    except OSError as error:
+        raise UsageError(f"{name_of(path)} cannot be read: {error.strerror}.") from None
+
+
+def _similar_name(path: Path) -> str:
+    if path.parent.is_dir() and os.access(path.parent, os.R_OK):
+        for name in get_close_matches(path.name, os.listdir(path.parent), 1):
+            return f"Did you mean {path.with_name(name)}?"
+    return "Check the path."

@@ -83,13 +83,3 @@ def ends_inside_code(text: str) -> str:
         return ""
     last = _block_parser().parse(text + "\n\nend")[-1]
     return last.markup if last.type == "fence" else ""
-
-
-def clip(text: str, most: int) -> str:
-    """One line of at most `most` characters."""
-    text = " ".join(text[: 4 * most].split())
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,6 +1,7 @@
 """One HTML file that fetches nothing. Whatever a model or a user wrote stays text."""
 
 import re
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
@@ -8,35 +9,72 @@ import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from rebuttal.runs.records import Json, Objection
-from rebuttal.runs.run import Run
-from rebuttal.text.prose import clip
-from rebuttal.views import report as facts
-from rebuttal.views.state import plan, spent, state_in_words
+from rebuttal.model.objections import Move, Objection
+from rebuttal.model.run import Run
+from rebuttal.text.words import clip
+from rebuttal.views.report import about, citation_counts, citation_line, citations, fate, report
+from rebuttal.views.state import seats_and_format, spent, state_in_words
 
-SIGNS = {"raise": "!", "defend": "D", "maintain": "M", "ignore": "–", "concede": "C", "withdraw": "W", "escalate": "?"}
-MARKER = re.compile(
-    r"(?:(?<=<p>)|(?<=<li>)|(?<=\n)|(?<=<strong>))\[(?:OBJECT|CON|DEFEND|ESCALATE|MAINTAIN|WITHDRAW|ASK_USER)[^\]<\n]*\]"
-)
+COLOURS = 6  # that page.css has for seats
+SIGNS = {
+    "raise": "!",
+    "defend": "D",
+    "maintain": "M",
+    "ignore": "–",
+    "concede": "C",
+    "withdraw": "W",
+    "escalate": "?",
+}
+LINE_START = r"(?:(?<=<p>)|(?<=<li>)|(?<=\n)|(?<=<strong>))"
+MARKER_NAME = r"(?:OBJECT|CON|DEFEND|ESCALATE|MAINTAIN|WITHDRAW|ASK_USER|SAME|PROBE)"
+MARKER = re.compile(rf"{LINE_START}\[{MARKER_NAME}[^\]<\n]*\]")  # <p>[CONCEDE O1]
 
 
-def _track(run: Run, objection: Objection, stages: list[str]) -> list[Json]:
-    """For each stage, what happened to the objection there, and whether it was still open."""
-    moves = [move for move in objection.history if move.turn in run.turns]
-    places = [stages.index(run.turns[move.turn].stage) for move in moves]
-    end = len(stages) if objection.status == "open" else places[-1]
-    return [
-        {
-            "moves": [move for move, at in zip(moves, places, strict=True) if at == place],
-            "alive": places[0] <= place <= end,
-        }
-        for place in range(len(stages))
-    ]
+@dataclass(frozen=True)
+class Cell:
+    """What happened to an objection in one stage."""
+
+    moves: list[Move]
+    alive: bool  # whether it had been raised, and was not yet settled
 
 
 def page(run: Run) -> str:
+    """A run in any state."""
+    stages = [(stage, list(turns)) for stage, turns in groupby(run.said, lambda turn: turn.stage)]
+    touched = set()
+    for objection in run.objections.values():
+        touched |= {run.turns[move.turn].stage for move in _spoken(run, objection)}
+    columns = [stage for stage, _ in stages if stage in touched]
+    tracks = [
+        (each, fate(run, each), _track(run, each, columns)) for each in run.objections.values()
+    ]
+    return _template().render(
+        run=run,
+        title=clip(run.request.topic, 140),
+        report=run.verdict and report(run, run.verdict),
+        state=state_in_words(run),
+        stages=stages,
+        columns=columns,
+        tracks=tracks,
+        signs=SIGNS,
+        citations=citations(run),
+        citation_counts=citation_counts(run),
+        citation_line=citation_line,
+        about=[*seats_and_format(run), *about(run), spent(run)],
+        colours={role: place % COLOURS for place, role in enumerate(run.seats)},
+    )
+
+
+def _template() -> jinja2.Template:
     reader = MarkdownIt("commonmark", {"html": False, "breaks": True})
     reader.enable("table").disable(["image", "link", "autolink", "reference", "entity"])
+
+    def prose(text: str) -> Markup:
+        return Markup(MARKER.sub(r'<b class="marker">\g<0></b>', reader.render(text)))
+
+    def line(text: str) -> Markup:
+        return Markup(reader.renderInline(text))
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -44,28 +82,18 @@ def page(run: Run) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["prose"] = lambda text: Markup(MARKER.sub(r'<b class="marker">\g<0></b>', reader.render(text)))
-    environment.filters["line"] = lambda text: Markup(reader.renderInline(text))
-    touched = {
-        run.turns[move.turn].stage
-        for each in run.objections.values()
-        for move in each.history
-        if move.turn in run.turns
-    }
-    stages = [(stage, list(turns)) for stage, turns in groupby(run.said, lambda turn: turn.stage)]
-    columns = [stage for stage, _ in stages if stage in touched]
-    return environment.get_template("page.html.j2").render(
-        run=run,
-        title=clip(run.request.topic, 140),
-        report=run.verdict and facts.report(run, run.verdict),
-        state=state_in_words(run),
-        stages=stages,
-        columns=columns,
-        tracks=[(each, facts.fate(run, each), _track(run, each, columns)) for each in run.objections.values()],
-        signs=SIGNS,
-        citations=facts.citations(run),
-        citation_counts=facts.citation_counts(run),
-        citation_line=facts.citation_line,
-        about=[*plan(run.request, run.seats.values())[:2], *facts.about(run), spent(run)],
-        colours={role: place % 6 for place, role in enumerate(run.seats)},
-    )
+    environment.filters.update(prose=prose, line=line)
+    return environment.get_template("page.html.j2")
+
+
+def _spoken(run: Run, objection: Objection) -> list[Move]:
+    return [move for move in objection.history if move.turn in run.turns]
+
+
+def _track(run: Run, objection: Objection, stages: list[str]) -> list[Cell]:
+    by_place: dict[int, list[Move]] = {}
+    for move in _spoken(run, objection):
+        by_place.setdefault(stages.index(run.turns[move.turn].stage), []).append(move)
+    first = min(by_place)
+    last = len(stages) if objection.status == "open" else max(by_place)
+    return [Cell(by_place.get(place, []), first <= place <= last) for place in range(len(stages))]

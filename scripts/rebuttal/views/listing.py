@@ -2,24 +2,28 @@
 
 from datetime import datetime
 
-from rebuttal.runs.records import Json
-from rebuttal.text.prose import clip
+from rebuttal.model.summary import Summary
+from rebuttal.text.words import clip
+
+UNITS = {"d": 86400, "h": 3600, "min": 60}
 
 
-def age(created: str, now: datetime) -> str:
-    seconds = max(0, (now - datetime.fromisoformat(created)).total_seconds())
-    size, unit = next((each for each in ((86400, "d"), (3600, "h"), (60, "min")) if seconds >= each[0]), (1, "s"))
-    return f"{seconds // size:.0f} {unit} ago"
-
-
-def listing(summaries: list[Json], now: datetime, width: int) -> str:
+def listing(summaries: list[Summary], now: datetime, width: int) -> str:
     """Three lines a run, since an id alone fills most of a narrow terminal."""
     lines = []
     for each in summaries:
-        outcome = f": {each['outcome']}" if each["outcome"] else ""
-        facts = f"{', '.join(each['tools'])} · {each['state']}{outcome}"
-        lines += [
-            f"{each['id']}  {age(each['created'], now)}",
-            *(f"  {clip(text, width - 2)}" for text in (each["topic"], facts)),
-        ]
+        facts = f"{', '.join(each.tools)} · {each.state}"
+        if each.outcome:
+            facts += f": {each.outcome}"
+        lines.append(f"{each.id}  {_age(each.created, now)}")
+        lines.append(f"  {clip(each.topic, width - 2)}")
+        lines.append(f"  {clip(facts, width - 2)}")
     return "\n".join(lines)
+
+
+def _age(created: str, now: datetime) -> str:
+    seconds = max(0, int((now - datetime.fromisoformat(created)).total_seconds()))
+    for unit, size in UNITS.items():
+        if seconds >= size:
+            return f"{seconds // size} {unit} ago"
+    return f"{seconds} s ago"

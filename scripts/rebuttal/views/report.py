@@ -3,94 +3,106 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rebuttal.request.model import JUDGE
-from rebuttal.runs.records import Citation, Objection, Verdict
-from rebuttal.runs.run import Run
-from rebuttal.text.prose import count
+from rebuttal.model.objections import Objection
+from rebuttal.model.replies import Citation
+from rebuttal.model.request import JUDGE
+from rebuttal.model.run import Run
+from rebuttal.model.verdict import Verdict
+from rebuttal.text.words import count, one_line
 
-WHAT_A_MATCH_PROVES = "A match proves only that the text exists, not that the claim follows from it."
-QUALITY = {"disagreement": "real disagreement", "evidence": "evidence", "depth": "depth of challenge"}
+WHY = "Why"  # the one section that is a paragraph rather than a list
+WHAT_A_MATCH_PROVES = (
+    "A match proves only that the text exists, not that the claim follows from it."
+)
+QUALITY = {
+    "disagreement": "real disagreement",
+    "evidence": "evidence",
+    "depth": "depth of challenge",
+}
+ORDERS = {
+    True: "The judge ruled the same with the cases in both orders.",
+    False: "A close call: the judge's ruling changed with the order of the cases.",
+    None: "One reading, with no check in the other order.",
+}
 
 
 @dataclass(frozen=True)
 class Report:
+    """A verdict in words. In every list, an item's later lines are its sub-items."""
+
     heading: str
     answer: str
     facts: dict[str, str]  # the winner, and how firm it is
     decide: list[str]  # what the user must decide
-    sections: dict[str, list[str]]  # an item's later lines are its sub-items
+    sections: dict[str, list[str]]
 
 
 def report(run: Run, verdict: Verdict) -> Report:
-    return Report(
-        "Verdict" + (f": {verdict.outcome}" if verdict.outcome else "") + (" (partial)" if run.partial else ""),
-        verdict.recommendation,
-        _facts(run, verdict),
-        _to_decide(run, verdict),
-        {title: items for title, items in _sections(run, verdict).items() if items},
-    )
+    """The report on a finished run."""
+    heading = f"Verdict: {verdict.outcome}" if verdict.outcome else "Verdict"
+    if run.partial:
+        heading += " (partial)"
+    sections = {title: items for title, items in _sections(run, verdict).items() if items}
+    facts = _facts(run, verdict)
+    return Report(heading, verdict.recommendation, facts, _to_decide(run, verdict), sections)
 
 
 def _facts(run: Run, verdict: Verdict) -> dict[str, str]:
-    facts = {
-        "Stronger critic" if verdict.outcome else "Winner": run.name(verdict.winner) if verdict.winner else "",
-        "How firm": firmness(verdict),
-        "Checked by code": " ".join(verdict.notes),
-        "What would settle it": verdict.experiment or "",
-        "Partial": f"Some turns are missing; the arguing ended because {run.ended}." if run.partial else "",
-    }
-    return {name: text for name, text in facts.items() if text}
-
-
-def firmness(verdict: Verdict) -> str:
-    if verdict.confidence is None:
-        return ""
-    order = {
-        True: "The judge ruled the same with the cases in both orders.",
-        False: "A close call: the judge's ruling changed with the order of the cases.",
-        None: "One reading, with no check in the other order.",
-    }[verdict.order_stable]
-    return f"{order} Self-reported confidence: {verdict.confidence:.0%}."
+    facts = {}
+    if verdict.winner:
+        facts[run.presentation.winner] = run.name(verdict.winner)
+    if verdict.confidence is not None:
+        confidence = f"Self-reported confidence: {verdict.confidence:.0%}."
+        facts["How firm"] = f"{ORDERS[verdict.order_stable]} {confidence}"
+    if verdict.notes:
+        facts["Checked by code"] = " ".join(verdict.notes)
+    if verdict.experiment:
+        facts["What would settle it"] = verdict.experiment
+    if run.partial:
+        facts["Partial"] = f"Some turns are missing; the arguing ended because {run.ended}."
+    return facts
 
 
 def _to_decide(run: Run, verdict: Verdict) -> list[str]:
-    decisions = ["\n".join(map(one_line, [each["question"], *each["options"]])) for each in verdict.decisions]
-    escalated = [
-        f"{each.id}, escalated to you: {each.title}" for each in run.objections.values() if each.status == "escalated"
-    ]
-    return (decisions or list(map(one_line, verdict.unresolved))) + escalated
+    items = [_nested(each.question, each.options) for each in verdict.decisions]
+    if not items:
+        items = _flat(verdict.unresolved)
+    for objection in run.objections.values():
+        if objection.status == "escalated":
+            items.append(f"{objection.id}, escalated to you: {objection.title}")
+    return items
 
 
 def _sections(run: Run, verdict: Verdict) -> dict[str, list[str]]:
-    grades = " · ".join(f"{QUALITY[name]}: {grade}" for name, grade in (verdict.quality or {}).items()).capitalize()
-    flat = {
-        "Why": [verdict.reasoning],
-        **verdict.sections,
-        "What would change it": verdict.would_change_if,
-        "Agreements": [each for each in verdict.agreements if each != verdict.recommendation],
-        "Disagreements": [],
-        "The judge's criteria": verdict.criteria,
-        "Quality of the debate": [grades] if grades else [],
-        "Questions that were not put to you": run.unasked,
+    agreements = [each for each in verdict.agreements if each != verdict.recommendation]
+    disagreements = []
+    for each in verdict.disagreements:
+        sides = [f"{run.name(side.side)}: {side.position}" for side in each.positions]
+        disagreements.append(_nested(each.point, sides))
+    grades = [f"{QUALITY[name]}: {grade}" for name, grade in (verdict.quality or {}).items()]
+    return {
+        WHY: _flat([verdict.reasoning]),
+        **{title: _flat(items) for title, items in verdict.sections.items()},
+        "What would change it": _flat(verdict.would_change_if),
+        "Agreements": _flat(agreements),
+        "Disagreements": disagreements,
+        "The judge's criteria": _flat(verdict.criteria),
+        "Quality of the debate": _flat([" · ".join(grades).capitalize()]),
+        "Questions that were not put to you": _flat(run.unasked),
         "Saved": [f"{run.path}/{name}" for name in verdict.files],
     }
-    disagreements = [
-        "\n".join(
-            map(
-                one_line,
-                [each["point"], *(f"{run.name(side['side'])}: {side['position']}" for side in each["positions"])],
-            )
-        )
-        for each in verdict.disagreements
-    ]
-    return {title: list(map(one_line, items)) for title, items in flat.items()} | {"Disagreements": disagreements}
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+def _flat(items: list[str]) -> list[str]:
+    return [one_line(item) for item in items if item]
+
+
+def _nested(item: str, sub_items: list[str]) -> str:
+    return "\n".join(_flat([item, *sub_items]))
 
 
 def fate(run: Run, objection: Objection) -> str:
+    """What became of an objection."""
     last = objection.last
     if objection.status != "open":
         return f"{objection.status} by {run.name(last.role)}"
@@ -100,38 +112,50 @@ def fate(run: Run, objection: Objection) -> str:
 
 
 def citations(run: Run) -> list[Citation]:
-    return [citation for turn in run.said for citation in run.citations.get(turn.key, ())]
+    """Every citation, in the order of the debate."""
+    found = []
+    for turn in run.said:
+        found += run.citations.get(turn.key, [])
+    return found
 
 
 def citation_counts(run: Run) -> str:
-    counts = Counter(citation.status for citation in citations(run))
-    listed = ", ".join(f"{number} {status.replace('_', ' ')}" for status, number in sorted(counts.items()))
+    """How the checks came out, and what they show."""
+    counts = Counter(citation.status.replace("_", " ") for citation in citations(run))
+    listed = ", ".join(f"{number} {status}" for status, number in sorted(counts.items()))
     return f"{count(counts.total(), 'citation')}: {listed}. {WHAT_A_MATCH_PROVES}"
 
 
 def citation_line(citation: Citation) -> str:
-    return citation.status.replace("_", " ") + (f" ({citation.note})" if citation.note else "")
+    """How one check came out."""
+    status = citation.status.replace("_", " ")
+    return f"{status} ({citation.note})" if citation.note else status
 
 
-def family_note(run: Run) -> str:
-    if not (judge := run.seats.get(JUDGE)):
-        return ""
-    kin = [
-        run.name(seat.role)
-        for seat in run.debaters
-        if seat.spec == judge.spec or (seat.family and seat.family == judge.family)
-    ]
-    return f"The judge ({judge.tool}) shares a model family with {' and '.join(kin)}, and may favour it." if kin else ""
+def judges_kin(run: Run) -> list[str]:
+    """A warning, where the judge is of the same family as a side."""
+    judge = run.seats.get(JUDGE)
+    if judge is None:
+        return []
+    kin = []
+    for seat in run.debaters:
+        if seat.spec == judge.spec or (seat.family and seat.family == judge.family):
+            kin.append(run.name(seat.role))
+    if not kin:
+        return []
+    sides = " and ".join(kin)
+    return [f"The judge ({judge.tool}) shares a model family with {sides}, and may favour it."]
 
 
 def about(run: Run) -> list[str]:
     """How the run went."""
+    lines = []
+    if run.ended:
+        lines.append(f"The debate ended because {run.ended}.")
+    if run.request.scripted:
+        lines.append("The speakers were scripted: this is a demo, and no model was called.")
     families = {seat.family for seat in run.debaters}
-    alike = len(families) == 1 and None not in families and len({seat.spec for seat in run.debaters}) > 1
-    return [
-        *([f"The debate ended because {run.ended}."] if run.ended else []),
-        *(["The speakers were scripted: this is a demo, and no model was called."] if run.request.scripted else []),
-        *(["All sides are one model family, and share its blind spots."] if alike else []),
-        *filter(None, [family_note(run)]),
-        *run.warnings,
-    ]
+    models = {seat.spec for seat in run.debaters}
+    if len(models) > 1 and len(families) == 1 and None not in families:
+        lines.append("All sides are one model family, and share its blind spots.")
+    return [*lines, *judges_kin(run), *run.warnings]

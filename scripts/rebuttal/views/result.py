@@ -1,95 +1,99 @@
 """The JSON result. Programs rely on its fields, so none is ever removed or renamed."""
 
-from rebuttal.request.model import Request, Seat
-from rebuttal.runs.records import Json, Turn
-from rebuttal.runs.run import Run
-from rebuttal.views.report import family_note
-from rebuttal.views.state import Commands
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
 
+from rebuttal.model.events import Exchange, Turn
+from rebuttal.model.objections import Objection
+from rebuttal.model.request import Request, Seat
+from rebuttal.model.run import Run
+from rebuttal.model.verdict import Verdict
+from rebuttal.views.next_steps import Commands
+from rebuttal.views.report import judges_kin
+
+Json = dict[str, Any]  # on its way out of the program
 SCHEMA_VERSION = 1
 VERDICT_FIELDS = """
-    winner order_stable outcome quality agreements disagreements unresolved recommendation would_change_if
-    criteria experiment decisions notes
+    winner order_stable outcome quality agreements disagreements unresolved recommendation
+    would_change_if criteria experiment decisions notes
 """
 
 
-def _pick(record: object, names: str) -> Json:
-    return {name: getattr(record, name) for name in names.split()}
-
-
-def _seat(seat: Seat) -> Json:
-    return _pick(seat, "role tool model") | {"label": seat.label or None}
-
-
-def logged(turn: Turn) -> Json:
-    fields = _pick(turn, "key round role tool seconds tokens_in tokens_out cost_usd")
-    return fields | {"agent": turn.role, "message": turn.text}
-
-
 def result(run: Run, commands: Commands | None = None) -> Json:
-    request, verdict = run.request, run.verdict
-    data = {
+    """A run in any state."""
+    verdict = run.verdict
+    citations = [citation for of_a_turn in run.citations.values() for citation in of_a_turn]
+    return {
         "schema_version": SCHEMA_VERSION,
         "id": run.id,
         "state": run.state,
         "partial": run.partial,
-        **_pick(request, "format topic rounds effort"),
+        **_fields(run.request, "format topic rounds effort"),
         "transcript": run.transcript,
         "next": (commands or Commands()).next(run),
-        "warnings": [*run.warnings, *filter(None, [verdict and family_note(run)])],
-        "error": run.failure and {name: run.failure[name] for name in ("kind", "message")},
+        "warnings": run.warnings + (judges_kin(run) if verdict else []),
+        "error": run.failure and _fields(run.failure, "kind message"),
         "ended": run.ended or None,
-        "seats": list(map(_seat, run.seats.values())),
-        "debate_log": list(map(logged, run.said)),
-        "questions": [_pick(each, "id question options answer") for each in run.questions],
-        "objections": [
-            _pick(each, "id severity title raised_by status")
-            | {"history": [_pick(m, "action role turn") for m in each.history]}
-            for each in run.objections.values()
-        ],
-        "citations": [
-            _pick(each, "turn path line status end_line quote found_at")
-            for turn in run.citations.values()
-            for each in turn
-        ],
+        "seats": [_seat(seat) for seat in run.seats.values()],
+        "debate_log": [logged(turn) for turn in run.said],
+        "questions": _each(run.questions, "id question options answer"),
+        "objections": [_objection(each) for each in run.objections.values()],
+        "citations": _each(citations, "turn path line status end_line quote found_at"),
         "final_judgment": verdict and verdict.final_judgment,
         "reasoning": verdict and verdict.reasoning,
         "confidence": verdict and verdict.confidence,
-        "verdict": verdict and _pick(verdict, VERDICT_FIELDS) | verdict.details,
-        "usage": vars(run.usage),
-        "chat": [{name: each[name] for name in ("role", "tool", "message", "reply")} for each in run.chat],
-    }
-    return data | (_aidebate(run) if request.format == "consensus" else {})
-
-
-def _aidebate(run: Run) -> Json:
-    guidance = {
-        each.key: each for each in run.questions if each.answered_at and each.answer not in ("Go on", "Stop here")
-    }
-    messages = []
-    for number, turn in enumerate(run.said, 1):
-        messages.append({"agent": turn.role, "content": turn.text, "timestamp": turn.at})
-        messages += [
-            {"agent": "user", "content": each.answer or "", "timestamp": each.answered_at}
-            for each in run.questions
-            if each.key in (turn.key, f"more/{number}") and each.key in guidance
-        ]
-    return {
-        "problem": run.request.topic,
-        "agents": {seat.role: {"name": seat.tool, "model": seat.model} for seat in run.debaters},
-        "messages": messages,
-        "conclusion": run.verdict and run.verdict.final_judgment,
+        "verdict": verdict and _verdict(verdict),
+        "usage": _fields(run.usage, "calls seconds tokens_in tokens_out cost_usd"),
+        "chat": [exchanged(each) for each in run.chat],
+        **run.presentation.json_fields(run),
     }
 
 
-def dry_run(request: Request, installed: list[str], context: list[str]) -> Json:
-    """`context` is as it was asked for."""
+def logged(turn: Turn) -> Json:
+    """An entry of `debate_log`."""
+    fields = _fields(turn, "key round role tool seconds tokens_in tokens_out cost_usd")
+    return fields | {"agent": turn.role, "message": turn.text}
+
+
+def exchanged(exchange: Exchange) -> Json:
+    """An entry of `chat`."""
+    return _fields(exchange, "role tool message reply")
+
+
+def dry_run(
+    request: Request, installed: list[str], context: list[str], option_names: Iterable[str]
+) -> Json:
+    """What would run. `context` is as it was asked for, and another format's options are null."""
     return {
         "schema_version": SCHEMA_VERSION,
-        **_pick(request, "format topic rounds strategist_rounds effort"),
-        "seats": list(map(_seat, request.seats)),
+        **_fields(request, "format topic rounds effort"),
+        **{name: request.options.get(name) for name in option_names},
+        "seats": [_seat(seat) for seat in request.seats],
         "context": context,
         "max_calls": request.most_calls,
         "installed": installed,
         "warnings": list(request.warnings),
     }
+
+
+def _fields(record: object, names: str) -> Json:
+    return {name: getattr(record, name) for name in names.split()}
+
+
+def _each(records: Iterable[object], names: str) -> list[Json]:
+    return [_fields(record, names) for record in records]
+
+
+def _seat(seat: Seat) -> Json:
+    return _fields(seat, "role tool model") | {"label": seat.label or None}
+
+
+def _objection(objection: Objection) -> Json:
+    fields = _fields(objection, "id severity title raised_by status")
+    return fields | {"history": _each(objection.history, "action role turn")}
+
+
+def _verdict(verdict: Verdict) -> Json:
+    plain = asdict(verdict)
+    return {name: plain[name] for name in VERDICT_FIELDS.split()} | verdict.details

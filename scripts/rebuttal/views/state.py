@@ -1,36 +1,15 @@
-"""A run's state in words, and the exact command that comes next."""
+"""A run's state, in a few plain lines."""
 
-import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from rebuttal.request.model import JUDGE, Request, Seat
-from rebuttal.runs.records import Question, Turn, Usage
-from rebuttal.runs.run import Run
-from rebuttal.text.prose import clip, count
+from rebuttal.model.events import Turn
+from rebuttal.model.replies import Question
+from rebuttal.model.request import JUDGE, Request, Seat
+from rebuttal.model.run import Presentation, Run, Usage
+from rebuttal.text.words import clip, count, duration
+from rebuttal.views.next_steps import Commands
 
-
-@dataclass(frozen=True)
-class Commands:
-    """How the commands that we print are spelled."""
-
-    program: str = "debate"
-    runs_dir: str | None = None
-    host: bool = False
-
-    def on(self, run: Run, subcommand: str, *more: str) -> str:
-        where = ["--runs-dir", self.runs_dir] if self.runs_dir else []
-        words = [subcommand, run.path.rpartition("/")[2], *where, *["--host"] * self.host, *more]
-        return f"{self.program} {shlex.join(words)}"
-
-    def next(self, run: Run) -> list[str]:
-        if run.state == "needs_input":
-            return [self.on(run, "answer", "--question", str(each.id), "YOUR ANSWER") for each in run.open_questions]
-        return [] if run.state == "done" else [self.on(run, "wait" if run.state == "running" else "resume")]
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 59.5 else f"{round(seconds) // 60} min {round(seconds) % 60:02} s"
+ROOM_FOR_A_COMMAND = 300  # characters
 
 
 def figures(usage: Usage) -> list[str]:
@@ -39,51 +18,65 @@ def figures(usage: Usage) -> list[str]:
     if usage.tokens_in is not None:
         known.append(f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out")
     if usage.cost_usd is not None:
-        known.append(f"known cost ${usage.cost_usd:.{2 if usage.cost_usd >= 0.01 else 4}f}")
+        digits = 2 if usage.cost_usd >= 0.01 else 4
+        known.append(f"known cost ${usage.cost_usd:.{digits}f}")
     return known
 
 
 def spent(run: Run) -> str:
+    """What the run has used, and what no tool reported."""
     calls, *known = figures(run.usage)
-    unknown = [
-        name for name, figure in (("tokens", run.usage.tokens_in), ("cost", run.usage.cost_usd)) if figure is None
-    ]
-    return " · ".join([calls, duration(run.usage.seconds), *known, *(f"{name} not reported" for name in unknown)])
+    parts = [calls, duration(run.usage.seconds), *known]
+    if run.usage.tokens_in is None:
+        parts.append("tokens not reported")
+    if run.usage.cost_usd is None:
+        parts.append("cost not reported")
+    return " · ".join(parts)
 
 
-def plan(request: Request, seated: Iterable[Seat]) -> list[str]:
-    """What is about to happen."""
+def plan(request: Request, seated: Iterable[Seat], presentation: Presentation) -> list[str]:
+    """Who sits where, and the most that the run can take."""
     seats = ", ".join(f"{seat.spec} ({seat.role})" for seat in seated)
-    rounds = count(request.rounds, "message" if request.format == "consensus" else "round")
-    if request.strategist_rounds:
-        rounds = f"{request.rounds} + {request.strategist_rounds} rounds"
-    calls = f"at most {count(request.most_calls, 'call')}" + ("" if request.max_calls else ", retries aside")
+    length = presentation.length(request)
+    calls = f"at most {count(request.most_calls, 'call')}"
+    if not request.max_calls:
+        calls += ", retries aside"
     return [
         f"Seats: {seats}",
-        f"Format: {request.format}, up to {rounds}, {request.effort} effort, {calls}",
-        *request.notices,
+        f"Format: {request.format}, up to {length}, {request.effort} effort, {calls}",
     ]
+
+
+def seats_and_format(run: Run) -> list[str]:
+    """The plan of a saved run, as it is seated now."""
+    return plan(run.request, run.seats.values(), run.presentation)
 
 
 def turn_title(run: Run, turn: Turn) -> str:
-    label = "" if turn.role == JUDGE else f", as {run.seats[turn.role].label}"
-    return f"{turn.stage.capitalize()} — {turn.tool} ({turn.role}{label})"
+    """The heading over a turn."""
+    who = turn.role
+    if turn.role != JUDGE:
+        who += f", as {run.seats[turn.role].label}"
+    return f"{turn.stage.capitalize()} — {turn.tool} ({who})"
 
 
 def turn_line(turn: Turn) -> str:
-    said = "done" if turn.data is not None else clip(turn.gist, 120)
-    return f"{turn.stage}, {turn.tool} ({turn.role}): {said}" + (f" [{turn.did}]" if turn.did else "")
+    """A turn in one line."""
+    said = clip(turn.gist, 120) if turn.argues else "done"
+    line = f"{turn.stage}, {turn.tool} ({turn.role}): {said}"
+    return f"{line} [{turn.did}]" if turn.did else line
 
 
-def question_text(run: Run, question: Question) -> str:
-    asker = f", from {run.name(question.role)}" if question.role else ""
-    return f"Question {question.id}{asker}:\n{question.question}" + "".join(
-        f"\n  - {each}" for each in question.options
-    )
+def numbered_options(question: Question) -> str:
+    """A question with its options, for someone who can answer with a number."""
+    options = [f"  {number}. {option}" for number, option in enumerate(question.options, 1)]
+    return "\n".join([question.question, *options])
 
 
 def state_in_words(run: Run) -> str:
-    kept = f"{count(len(run.turns), 'finished turn')} {'is' if len(run.turns) == 1 else 'are'} saved"
+    """The state's name, and what it means."""
+    verb = "is" if len(run.turns) == 1 else "are"
+    kept = f"{count(len(run.turns), 'finished turn')} {verb} saved"
     return {
         "done": "done, with a partial result" if run.partial else "done",
         "needs_input": "needs_input. The debate is paused until the user answers",
@@ -94,29 +87,43 @@ def state_in_words(run: Run) -> str:
     }[run.state]
 
 
-def closing(run: Run, commands: Commands, room: int | None = None) -> str:
-    """The last lines of any output: the questions or the failure, then the state and the next command."""
-    lines = [run.failure["message"]] if run.failure and run.state == "failed" else []
-    for question in run.open_questions if run.state == "needs_input" else ():
-        text = question_text(run, question)
-        if room is not None and (room := room - len(text) - 300) < 0:
-            text = f"Question {question.id} is too long for this space. Read it with: {commands.on(run, 'status')}"
-        lines += [text, ""]
+def closing(run: Run, commands: Commands, room: float = float("inf")) -> str:
+    """The last lines of any output: the questions or the failure, the state, the next command."""
+    lines = []
+    if run.state == "failed" and run.failure:
+        lines.append(run.failure.message)
+    if run.state == "needs_input":
+        for question in run.open_questions:
+            text = _question_text(run, question)
+            room -= len(text) + ROOM_FOR_A_COMMAND
+            if room < 0:
+                command = commands.on(run, "status")
+                text = f"Question {question.id} is too long for this space. Read it with: {command}"
+            lines += [text, ""]
     lines += [f"Transcript: {run.transcript}", f"State: {state_in_words(run)}."]
-    return "\n".join(lines + [f"Next: {command}" for command in commands.next(run)])
+    lines += [f"Next: {command}" for command in commands.next(run)]
+    return "\n".join(lines)
+
+
+def _question_text(run: Run, question: Question) -> str:
+    asker = f", from {run.name(question.role)}" if question.role else ""
+    options = [f"  - {option}" for option in question.options]
+    return "\n".join([f"Question {question.id}{asker}:", question.question, *options])
 
 
 def status(run: Run) -> list[str]:
-    request, verdict = run.request, run.verdict
-    lines = [
-        f"Run: {run.id}",
-        f"Topic: {clip(request.topic, 200)}",
-        *plan(run.request, run.seats.values())[:2],
-        f"So far: {spent(run)}",
-    ]
+    """What `debate status` says before its closing lines."""
+    lines = [f"Run: {run.id}", f"Topic: {clip(run.request.topic, 200)}", *seats_and_format(run)]
+    lines.append(f"So far: {spent(run)}")
     if run.said:
         lines.append(f"Last turn: {turn_line(run.said[-1])}")
     if run.objections:
-        still_open = sum(each.status == "open" for each in run.objections.values())
-        lines.append(f"Objections: {len(run.objections)}, of which {still_open} open")
-    return lines + ([f"Verdict: {clip(verdict.final_judgment, 300)}"] if verdict else [])
+        lines.append(f"Objections: {len(run.objections)}, of which {still_open(run)} open")
+    if run.verdict:
+        lines.append(f"Verdict: {clip(run.verdict.final_judgment, 300)}")
+    return lines
+
+
+def still_open(run: Run) -> int:
+    """How many objections nothing has settled."""
+    return sum(each.status == "open" for each in run.objections.values())

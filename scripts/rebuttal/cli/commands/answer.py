@@ -1,0 +1,46 @@
+"""`debate answer`: answers a debater's question, and goes on."""
+
+import sys
+from contextlib import suppress
+
+from rebuttal.cli.commands.status import print_status
+from rebuttal.cli.driving import drive
+from rebuttal.cli.following import wait_for
+from rebuttal.cli.invocation import Invocation
+from rebuttal.errors import RunBusy, UsageError
+from rebuttal.service import amendments, history
+from rebuttal.service.surroundings import refuse_a_sandbox
+from rebuttal.service.tools import settings_for
+from rebuttal.text.files import read_text
+
+
+def main(call: Invocation) -> int:
+    """Given twice, it changes nothing and follows the same run."""
+    args = call.args
+    typed_answer = " ".join(args.words[1:])
+    if not args.words or (len(args.words) > 1) == bool(args.file):
+        raise UsageError(
+            "Give the run's id, and then the answer or --file: debate answer ID 'About 50 a second'"
+        )
+    folder = history.find(args.runs_dir, args.words[0])
+    run = history.load(folder)
+    if args.dry_run:
+        return print_status(call, run)
+    refuse_a_sandbox()
+    settings = settings_for(run, args.config)
+    text = typed_answer
+    if args.file:
+        text = read_text(args.file, settings.config.limits.context, _warn)
+
+    with suppress(RunBusy):
+        if run.state != "running" and amendments.answer(folder, text, args.question):
+            return drive(call, folder, settings)
+    print("That question is not open, so nothing was changed.", file=sys.stderr)
+    # The first answer's worker may not have taken the lock yet. It lets only one of us go on.
+    if history.load(folder).state == "interrupted":
+        return drive(call, folder, settings)
+    return wait_for(call, folder)
+
+
+def _warn(warning: str) -> None:
+    print(f"Warning: {warning}", file=sys.stderr)

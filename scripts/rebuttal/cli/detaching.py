@@ -1,0 +1,51 @@
+"""Starts a worker, which outlives a host's shell command. Its own code is commands/worker.py."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from rebuttal.cli.launcher import Launcher
+from rebuttal.service.sessions import Terms
+
+LOG = "worker.log"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a worker is told."""
+
+    folder: str
+    timeout: float | None
+    retries: int | None
+    config: str | None
+    tell: int  # a descriptor that it closes once it holds the run
+
+
+def start_a_worker(folder: Path, terms: Terms, launcher: Launcher | None) -> None:
+    """Returns once the worker holds the run's lock, or has given up."""
+    entry = [launcher.path] if launcher else ["-m", "rebuttal"]
+    heard, told = os.pipe()
+    order = Order(str(folder), terms.timeout, terms.retries, terms.config, told)
+    # -P: a project's own yaml.py must not shadow ours.
+    command = [sys.executable, "-P", *entry, "_worker", json.dumps(asdict(order))]
+    with open(folder / LOG, "ab") as log, open(heard, "rb") as pipe:
+        try:
+            subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[told],
+                start_new_session=True,
+            )
+        finally:
+            os.close(told)
+            pipe.read()
+
+
+def last_words(folder: Path) -> str:
+    """Why a worker ended with the run still open."""
+    return (folder / LOG).read_text(errors="replace")[-600:].strip() or "The worker was killed."

@@ -1,0 +1,67 @@
+"""Hands the arguments to one subcommand, and turns every ending into an exit status."""
+
+import io
+import json
+import os
+import sys
+from argparse import Namespace
+from importlib import import_module
+
+from rebuttal.cli import exits
+from rebuttal.cli.invocation import Invocation
+from rebuttal.cli.launcher import Launcher
+from rebuttal.cli.routing import route
+from rebuttal.cli.signals import interrupt_on_signals
+from rebuttal.errors import DebateFailed, RebuttalError, UsageError
+from rebuttal.service.surroundings import refuse_to_nest
+from rebuttal.text.redact import Redactor
+from rebuttal.views.result import SCHEMA_VERSION
+
+WORKER = "_worker"  # only we start it
+
+
+def dispatch(argv: list[str], launcher: Launcher | None) -> int:
+    """No error of ours, and none of the system's, leaves as a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    interrupt_on_signals()
+    try:
+        return _run(argv, launcher)
+    except RebuttalError as error:
+        return _refuse(error, as_json="--json" in argv)
+    except KeyboardInterrupt:
+        return exits.CANCELLED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exits.FAILED
+    except OSError as error:
+        cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
+        failure = DebateFailed(f"{cause} Correct that, then try again or resume.", kind="storage")
+        return _refuse(failure, as_json="--json" in argv)
+
+
+def _run(argv: list[str], launcher: Launcher | None) -> int:
+    if argv[0] == WORKER:
+        name, args = "worker", Namespace(order=argv[1])
+    else:
+        name, args = route(argv)
+    if name != "doctor":
+        refuse_to_nest()
+    # Only this one command is loaded, so that `status` does not wait for the engine.
+    command = import_module(f"rebuttal.cli.commands.{name}")
+    status: int = command.main(Invocation(name, args, launcher))
+    return status
+
+
+def _refuse(error: RebuttalError, as_json: bool) -> int:
+    message = Redactor()(str(error))
+    print(f"debate: {message}", file=sys.stderr)
+    if isinstance(error, UsageError):
+        status, state, kind = exits.USAGE, "error", "usage"
+    else:
+        status, state, kind = exits.FAILED, "failed", getattr(error, "kind", "storage")
+    if as_json:
+        fault = {"kind": kind, "message": message}
+        print(json.dumps({"schema_version": SCHEMA_VERSION, "state": state, "error": fault}))
+    return status

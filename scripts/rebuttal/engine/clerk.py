@@ -1,0 +1,75 @@
+"""Records what each batch of turns changes: the ledger, the checked citations and the questions."""
+
+from collections.abc import Sequence
+
+from rebuttal.engine.evidence import Evidence
+from rebuttal.engine.interruptions import Waiting
+from rebuttal.engine.ledger import Ledger
+from rebuttal.engine.user_input import UserInput
+from rebuttal.model.events import Batch, Record, Turn
+from rebuttal.model.replies import Question
+from rebuttal.model.run import Run
+from rebuttal.text.comparing import same_words
+
+
+class Clerk:
+    """Writes one event for a whole batch, so that no id depends on who finished first."""
+
+    def __init__(
+        self, run: Run, record: Record, ledger: Ledger, user_input: UserInput, evidence: Evidence
+    ) -> None:
+        self.ledger = ledger
+        self.user_input = user_input
+        self._run = run
+        self._record = record
+        self._evidence = evidence
+
+    async def settle(self, turns: Sequence[Turn]) -> None:
+        """Applies what turns that were taken side by side change, and pauses on their questions."""
+        key = turns[0].key
+        if key not in self._run.batches:
+            self._record(self._batch_of(key, turns))
+        self._apply(self._run.batches[key])
+
+    def hand_over(self, role: str) -> None:
+        """Makes `role` the owner of every objection."""
+        key = f"hand-over/{role}"
+        if key not in self._run.batches:
+            self._record(Batch(key=key, moves=self.ledger.hand_over(role)))
+        self._apply(self._run.batches[key])
+
+    def _apply(self, batch: Batch) -> None:
+        self.ledger.apply(batch.moves)
+        questions = [self._run.question(asked.id) for asked in batch.questions]
+        if any(question in self._run.open_questions for question in questions):
+            raise Waiting
+        self.user_input.add_questions(questions, batch.unasked)
+
+    def _batch_of(self, key: str, turns: Sequence[Turn]) -> Batch:
+        citations = []
+        for turn in turns:
+            citations += self._evidence.check(turn)
+        questions = self._new_questions(turns)
+        nobody_to_ask = self._run.request.no_questions or self._run.stop
+        room = 0 if nobody_to_ask else self.user_input.questions_left
+        return Batch(
+            key=key,
+            moves=self.ledger.moves(turns),
+            citations=citations,
+            questions=questions[:room],
+            unasked=[each.question for each in questions[room:]],
+        )
+
+    def _new_questions(self, turns: Sequence[Turn]) -> list[Question]:
+        """The user is never asked the same thing twice."""
+        known = {same_words(each.question) for each in self._run.questions}
+        known |= {same_words(text) for text in self._run.unasked}
+        questions: list[Question] = []
+        for turn in turns:
+            for marker in turn.markers:
+                if marker.kind != "ask_user" or same_words(marker.text) in known:
+                    continue
+                known.add(same_words(marker.text))
+                number = len(self._run.questions) + len(questions) + 1
+                questions.append(Question(number, turn.key, marker.text, marker.options, turn.role))
+        return questions

@@ -1,0 +1,82 @@
+"""The earlier turns as a prompt shows them, within a limit."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+
+from rebuttal.engine.templates import Templates
+from rebuttal.model.events import Turn
+from rebuttal.model.run import Run
+
+LIMIT = 200_000  # bytes
+BLOCK = 50_000
+MOST_CITATIONS_SHOWN = 30
+OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks)\b)")
+
+
+@dataclass(frozen=True)
+class ShownTurn:
+    """What a template knows of a turn. Overrides rely on these names."""
+
+    role: str
+    label: str
+    stage: str
+    answers: str
+    text: str
+    citations: list[dict[str, object]]
+    more_citations: int
+    shown: str = ""  # all of that, as shared/turn.j2 lays it out
+    size: int = 0
+
+
+class Transcript:
+    """Lays out turns for one kind of reader. `mask` hides what that reader may not know."""
+
+    def __init__(self, run: Run, templates: Templates, mask: Callable[[str], str]) -> None:
+        self._run = run
+        self._templates = templates
+        self._mask = mask
+        self._laid_out: dict[str, ShownTurn] = {}
+
+    def show(self, turns: Sequence[Turn], taken: int) -> list[ShownTurn]:
+        """Leaves out the oldest middle turns of a long debate. `taken` bytes are already used."""
+        for turn in turns:
+            if turn.key not in self._laid_out:
+                self._laid_out[turn.key] = self._lay_out(turn)
+        excess = taken + sum(self._laid_out[turn.key].size for turn in turns) - LIMIT
+        # Drop whole blocks, so that the prompt's start changes seldom and vendors' caches hit.
+        to_drop = math.ceil(excess / BLOCK) * BLOCK
+        stay = _last_of_each_role(turns) | _last_of_each_role(reversed(turns))
+        kept = []
+        for turn in turns:
+            shown = self._laid_out[turn.key]
+            if to_drop > 0 and turn.key not in stay:
+                to_drop -= shown.size
+            else:
+                kept.append(shown)
+        return kept
+
+    def _lay_out(self, turn: Turn) -> ShownTurn:
+        run = self._run
+        answered = [run.turns[key] for key in turn.answers if key in run.turns]
+        answers = [f"{run.seats[each.role].label}'s {each.stage}" for each in answered]
+        citations = run.citations.get(turn.key, [])
+        false_first = sorted(citations, key=lambda each: each.status != "not_found")
+        checks = false_first[:MOST_CITATIONS_SHOWN]
+        parts = ShownTurn(
+            role=turn.role,
+            label=run.seats[turn.role].label,
+            stage=turn.stage,
+            answers=", ".join(answers),
+            text=OUR_TAGS.sub("&lt;", self._mask(turn.text)),
+            citations=[asdict(each) | {"place": each.place} for each in checks],
+            more_citations=len(citations) - len(checks),
+        )
+        shown = self._templates.render("shared/turn", it=vars(parts))
+        return replace(parts, shown=shown, size=len(shown.encode()))
+
+
+def _last_of_each_role(turns: Iterable[Turn]) -> set[str]:
+    keys = {turn.role: turn.key for turn in turns}
+    return set(keys.values())

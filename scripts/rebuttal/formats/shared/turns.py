@@ -1,0 +1,11 @@
+"""Picks turns out of a debate."""
+
+from collections.abc import Iterable
+
+from rebuttal.model.events import Turn
+
+
+def latest(turns: Iterable[Turn]) -> list[Turn]:
+    """Each speaker's last turn, the oldest first."""
+    by_role = {turn.role: turn for turn in turns}
+    return sorted(by_role.values(), key=lambda turn: turn.order)

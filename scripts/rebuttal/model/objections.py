@@ -1,0 +1,79 @@
+"""An objection, and the moves that take it from raised to settled."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Action = Literal[
+    "raise", "concede", "defend", "escalate", "maintain", "withdraw", "ignore", "inherit"
+]
+Status = Literal["open", "conceded", "withdrawn", "escalated"]
+
+SEVERITIES = ("blocker", "high", "medium", "low")  # the worst first
+SETTLES: dict[str, Status] = {
+    "concede": "conceded",
+    "withdraw": "withdrawn",
+    "escalate": "escalated",
+}
+
+
+@dataclass(frozen=True)
+class Move:
+    """One change to the ledger. `ignore` and `inherit` are code's; a speaker makes the rest."""
+
+    id: str
+    action: Action
+    role: str
+    turn: str = ""
+    note: str = ""
+    title: str = ""
+    severity: str = ""
+
+
+@dataclass
+class Objection:
+    """A fault that a debater alleges, with all that was said about it."""
+
+    id: str
+    severity: str
+    title: str
+    raised_by: str
+    owner: str  # who presses it now
+    status: Status = "open"
+    history: list[Move] = field(default_factory=list)
+
+    def apply(self, move: Move) -> None:
+        """Adds a move to its history."""
+        self.history.append(move)
+        self.status = SETTLES.get(move.action, self.status)
+        if move.action == "inherit":
+            self.owner = move.role
+
+    @property
+    def last(self) -> Move:
+        """The latest thing that was said about it."""
+        return self._latest_except("ignore", "inherit")
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether it is its target's turn to speak."""
+        return self.status == "open" and self.last.action != "defend"
+
+    @property
+    def ignored(self) -> bool:
+        """Whether its target has spoken past it."""
+        return self._latest_except("inherit").action == "ignore"
+
+    @property
+    def defended(self) -> bool:
+        """Whether anyone has argued against it."""
+        return any(move.action == "defend" for move in self.history)
+
+    def _latest_except(self, *actions: Action) -> Move:
+        return [move for move in self.history if move.action not in actions][-1]
+
+
+def apply_move(objections: dict[str, Objection], move: Move) -> None:
+    """Applies a move to the objections, which are kept by id."""
+    if move.action == "raise":
+        objections[move.id] = Objection(move.id, move.severity, move.title, move.role, move.role)
+    objections[move.id].apply(move)

@@ -1,0 +1,92 @@
+"""The request that a run's first event freezes.
+
+A field that is added later needs a default, so that old runs open.
+"""
+
+from dataclasses import dataclass, field
+
+EFFORTS = ("low", "medium", "high", "max")
+JUDGE = "judge"
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One place in a debate, and the tool that sits there."""
+
+    role: str
+    tool: str
+    model: str | None = None
+    label: str = ""  # the neutral name that prompts use
+    family: str | None = None  # the model's vendor, where it is known
+    brief: str = ""  # the standpoint that its format gives it
+
+    @property
+    def spec(self) -> str:
+        """The seat as a user types it: TOOL or TOOL:MODEL."""
+        return f"{self.tool}:{self.model}" if self.model else self.tool
+
+    def goes_by(self, name: str) -> bool:
+        """Whether a user may mean this seat by `name`."""
+        return name.lower() in (self.role, self.tool, self.spec.lower())
+
+
+@dataclass(frozen=True)
+class Context:
+    """A document that every seat is shown."""
+
+    kind: str  # the tag around it in a prompt, such as plan, file, diff or text
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """All that was decided before the first call."""
+
+    format: str
+    topic: str
+    seats: tuple[Seat, ...]
+    rounds: int
+    effort: str
+    folder: str  # where the run began
+    project: str = ""  # the top of its repository; empty means `folder`
+    commit: str | None = None  # the project's, when the run began
+    options: dict[str, object] = field(default_factory=dict)  # the format's own
+    rounds_given: bool = False
+    spare_judges: tuple[Seat, ...] = ()
+    both_orders: bool = True
+    context: tuple[Context, ...] = ()
+    inputs: tuple[str, ...] = ()  # the files that were read, which no output may replace
+    instructions: str = ""  # replaces the built-in rules
+    no_repo: bool = False
+    web: bool = False
+    no_questions: bool = False
+    on_failure: str = "stop"
+    fail_on: str | None = None
+    max_calls: int | None = None
+    max_minutes: float | None = None
+    max_cost: float | None = None
+    most_calls: int = 0  # what the run can make, retries aside
+    temperature: float | None = None
+    config: str | None = None
+    output: str | None = None
+    scripted: bool = False  # the demo
+    notices: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def debaters(self) -> list[Seat]:
+        """Every seat but the judge's, as first seated."""
+        return [seat for seat in self.seats if seat.role != JUDGE]
+
+    @property
+    def readable(self) -> str | None:
+        """The folder that debaters may read."""
+        if self.no_repo:
+            return None
+        return self.project or self.folder
+
+    @property
+    def material(self) -> str:
+        """The topic and the context, as one text."""
+        return "\n".join([self.topic, *(item.text for item in self.context)])

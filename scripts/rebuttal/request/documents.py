@@ -1,0 +1,58 @@
+"""Reads the user's files for one request, and remembers which they were."""
+
+import os
+from pathlib import Path
+
+from rebuttal.engine.templates import BUILT_IN
+from rebuttal.text.files import STANDARD_INPUT, Warn, read_document
+from rebuttal.text.paths import is_secret
+from rebuttal.text.redact import MASK, Redactor
+
+BRIEF_LIMIT = 50 * 1024
+
+
+class Documents:
+    """Everything that is sent from a file comes through here. It is also the formats' `Shelf`."""
+
+    def __init__(self, redact: Redactor, warn: Warn) -> None:
+        self.paths: list[str] = []
+        self.warn = warn
+        self._redact = redact
+
+    def note(self, path: str | Path) -> None:
+        """Counts a file among the inputs, which no output may replace."""
+        if path == STANDARD_INPUT:
+            path = "/dev/stdin"  # which leads to the file, where it was redirected from one
+        self.paths.append(os.path.realpath(os.path.expanduser(path)))
+
+    def text_of(self, path: str, limit: int) -> str:
+        """A file's text, not yet redacted."""
+        text = read_document(path, limit, self.warn)
+        self.note(path)
+        if is_secret(Path(path)):
+            self.warn(f"{path} looks like a secret file. It is sent because you named it.")
+        return text
+
+    def redacted(self, text: str, what: str) -> str:
+        """The text without its secrets. The user is told if that changed it."""
+        clean = self._redact(text)
+        secrets = clean.count(MASK) - text.count(MASK)
+        if secrets:
+            self.warn(
+                f"{what} was changed: {secrets} line(s) or value(s) that looked like secrets "
+                "were redacted."
+            )
+        return clean
+
+    def read(self, path: str) -> str:
+        """A short text for a prompt, such as a seat's brief."""
+        return self.redacted(self.text_of(path, BRIEF_LIMIT), path).strip()
+
+    def exists(self, path: str) -> bool:
+        """Whether the user has such a file."""
+        return os.path.isfile(path)
+
+    def built_in(self, folder: str) -> dict[str, str]:
+        """The Markdown files in one of our folders of prompts, by their names less `.md`."""
+        paths = sorted((BUILT_IN / folder).glob("*.md"))
+        return {path.stem: path.read_text(encoding="utf-8").strip() for path in paths}

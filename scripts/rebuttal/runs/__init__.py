@@ -1,1 +1,0 @@
-"""Saved runs: the journal, its fold into `Run`, run folders and their locks."""

@@ -1,0 +1,90 @@
+"""From what a door was asked for to a saved run that has not yet made a call."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from rebuttal.agents.toolbox import Toolbox
+from rebuttal.engine.templates import Templates
+from rebuttal.errors import UsageError
+from rebuttal.formats import get_format
+from rebuttal.model.request import Request
+from rebuttal.request.build import build_request, understood
+from rebuttal.request.options import Options
+from rebuttal.request.settings import Settings
+from rebuttal.service.tools import InstallExtra, open_toolbox
+from rebuttal.store import catalog
+from rebuttal.text.redact import Redactor
+from rebuttal.views.exports import ENDINGS_IN_WORDS, kind_of
+
+__all__ = ["create", "prepare", "understood"]
+
+
+def prepare(
+    options: Options,
+    settings: Settings,
+    install_extra: InstallExtra | None = None,
+    dry_run: bool = False,
+) -> Request:
+    """A request that can run. Nothing is started or saved.
+
+    A seat that cannot work is refused, or in a dry run only warned of.
+    """
+    try:
+        request = build_request(options, settings, os.getcwd())
+    except UsageError as error:
+        # The cause may be a tool that an untrusted config defines.
+        raise UsageError("\n".join([str(error), *settings.warnings])) from None
+    refuse_an_unknown_ending(request)
+    Templates(settings.prompts).check()
+
+    toolbox = open_toolbox(settings, request.folder)
+    warnings = []
+    for tool, model in dict.fromkeys((seat.tool, seat.model) for seat in request.seats):
+        try:
+            toolbox.require(tool, model, None if dry_run else install_extra)
+        except UsageError as error:
+            if not dry_run:
+                raise
+            warnings.append(str(error))
+    warnings += _kept_outside(request, toolbox)
+    request = replace(request, warnings=(*request.warnings, *warnings))
+    return _without_the_seats_keys(request, toolbox)
+
+
+def create(request: Request, runs_dir: str | Path | None) -> Path:
+    """Saves a new run, and returns its folder."""
+    return catalog.create(catalog.runs_root(runs_dir), request)
+
+
+def refuse_an_unknown_ending(request: Request) -> None:
+    """What --output writes goes by the file's name."""
+    if request.output and not kind_of(request.output, get_format(request.format).usual_export):
+        raise UsageError(
+            f"--output goes by the ending, and {request.output} has none of {ENDINGS_IN_WORDS}."
+        )
+
+
+def _kept_outside(request: Request, toolbox: Toolbox) -> list[str]:
+    warnings = []
+    for tool in dict.fromkeys(seat.tool for seat in request.debaters):
+        path = toolbox.untrusted_code(tool, request.readable)
+        if path:
+            warnings.append(
+                f"{tool} sits in an empty folder, because it would obey the project's {path}. "
+                'Read that, then "debate trust".'
+            )
+    return warnings
+
+
+def _without_the_seats_keys(request: Request, toolbox: Toolbox) -> Request:
+    """A key that a seat takes from .env was not known when the request was redacted."""
+    if not toolbox.secrets:
+        return request
+    redact = Redactor(toolbox.secrets)
+    context = tuple(replace(item, text=redact(item.text)) for item in request.context)
+    redacted = replace(request, topic=redact(request.topic), context=context)
+    if redacted == request:
+        return request
+    warning = "The topic or context was changed: an API key in it was redacted."
+    return replace(redacted, warnings=(*request.warnings, warning))

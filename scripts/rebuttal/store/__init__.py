@@ -1,0 +1,1 @@
+"""Saved runs: their journals, their locks, and the folder that holds them all."""

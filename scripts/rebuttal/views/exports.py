@@ -1,0 +1,41 @@
+"""The kinds of file as which a run can be shared."""
+
+import json
+from collections.abc import Callable
+
+from rebuttal.model.run import Run
+from rebuttal.views.adr import adr
+from rebuttal.views.html import page
+from rebuttal.views.result import result
+from rebuttal.views.transcript import transcript
+
+EXPORTS: dict[str, Callable[[Run], str]] = {
+    "md": transcript,
+    "json": lambda run: json.dumps(result(run), indent=2) + "\n",
+    "html": page,
+    "adr": adr,
+}
+# The first that fits a name decides.
+ENDINGS = {
+    ".adr.md": "adr",
+    ".adr": "adr",
+    ".md": "md",
+    ".markdown": "md",
+    ".json": "json",
+    ".html": "html",
+    ".htm": "html",
+}
+ENDINGS_IN_WORDS = ".md, .json, .html or .adr.md"
+
+
+def kind_of(path: str, otherwise: str = "") -> str:
+    """The kind of export that a file's name asks for."""
+    for ending, kind in ENDINGS.items():
+        if path.lower().endswith(ending):
+            return kind
+    return otherwise
+
+
+def export(run: Run, kind: str) -> str:
+    """The text of one of `EXPORTS`."""
+    return EXPORTS[kind](run)

@@ -1,0 +1,54 @@
+"""A whole run as one Markdown file: the report, then every turn."""
+
+from rebuttal.model.events import Exchange
+from rebuttal.model.replies import Question
+from rebuttal.model.run import Run
+from rebuttal.text.markdown import inert
+from rebuttal.text.words import clip
+from rebuttal.views.markdown import bullets, detail, turn_text, verdict_text
+from rebuttal.views.state import seats_and_format, spent, state_in_words, turn_title
+
+
+def transcript(run: Run) -> str:
+    """It is current after every turn, so it shows an unfinished run too."""
+    request = run.request
+    facts = [f"Run: {run.id}", *seats_and_format(run)]
+    if request.context:
+        facts.append(f"Context: {', '.join(item.name for item in request.context)}")
+    blocks = [f"# {inert(clip(request.topic, 100))}", bullets(facts), *_result(run)]
+    blocks += ["## Topic", inert(request.topic), *_turns_and_questions(run)]
+    if run.chat:
+        blocks += ["## Chat", *(_exchange(run, exchange) for exchange in run.chat)]
+    return "\n\n".join([*blocks, "---", spent(run)]) + "\n"
+
+
+def _result(run: Run) -> list[str]:
+    if run.verdict:
+        return [verdict_text(run, run.verdict)]
+    state = state_in_words(run) if run.closed else "in progress, or interrupted"
+    cause = f" {inert(run.failure.message)}" if run.failure else ""
+    return [f"**State:** {state}.{cause}", *detail(run)]
+
+
+def _turns_and_questions(run: Run) -> list[str]:
+    """A debater's question follows its turn, and the format's stands where it was answered."""
+    waiting = [each for each in run.questions if each.role or each.answered_at]
+    blocks = []
+    for turn in run.said:
+        while waiting and not waiting[0].role and waiting[0].answered_at <= turn.at:
+            blocks.append(_question(waiting.pop(0)))
+        blocks += [f"## {turn_title(run, turn)}", turn_text(run, turn)]
+        while waiting and waiting[0].key == turn.key:
+            blocks.append(_question(waiting.pop(0)))
+    return blocks + [_question(each) for each in waiting]
+
+
+def _question(question: Question) -> str:
+    answer = "*not answered yet*" if question.answer is None else inert(question.answer)
+    asked = f"**Question {question.id}:** {inert(question.question)}"
+    return f"## User input\n\n{asked}\n\n**Answer:** {answer}"
+
+
+def _exchange(run: Run, exchange: Exchange) -> str:
+    speaker = run.name(exchange.role)
+    return f"**You:** {inert(exchange.message)}\n\n**{speaker}:**\n\n{inert(exchange.reply)}"

@@ -1,0 +1,1 @@
+"""The user's project: its git repository, and what has changed there."""
