@@ -1,1 +1,1 @@
-"""The user's project: its git repository, and what has changed there."""
+"""The project on disk: git, GitHub, copies of the tree and the sandbox."""
