@@ -52,7 +52,7 @@ class Screen:
         """Whether the user asked to leave a file out."""
         if self._only is not None and path not in self._only:
             return True
-        return self._excluded.match_file(path)
+        return bool(self._excluded.patterns) and self._excluded.match_file(path)
 
     def why(self, path: str) -> str | None:
         """The reason to leave a file out, or None to show it."""

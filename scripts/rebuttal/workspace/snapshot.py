@@ -13,6 +13,7 @@ from rebuttal.workspace.limits import past_the_limit
 from rebuttal.workspace.screening import BINARY, LOCK, SECRET, Screen
 
 SUBMODULE = "160000"
+UNREADABLE = "unreadable"
 # Files that stay out of the diff are still frozen, for the copies of the tree, up to this much.
 MOST_CARRIED_FILES = 2000
 MOST_CARRIED_BYTES = 32 * 2**20
@@ -103,34 +104,21 @@ def _sort_out(
     shown, spare, unfit = [], {}, {}
     new, cost = set(edits.new), 0
     for path in (*edits.changed, *edits.new):
-        why = screen.why(path)
+        why = screen.why(path) or _why_not_text(f"{top}/{path}")
         if path.endswith("/"):
             unfit[path] = "another repository"
-        elif why == SECRET:
+        elif why in (SECRET, UNREADABLE):
             unfit[path] = why
         elif why:
             spare[path] = why
-        elif not _can_freeze(f"{top}/{path}"):
-            unfit[path] = "unreadable"
-        elif _looks_binary(f"{top}/{path}"):
-            spare[path] = BINARY
         else:
             shown.append(path)
             if path in new:
                 cost += HEADER + _size(f"{top}/{path}")
         if cost > HOPELESS * limit:
-            raise past_the_limit(_sizes_of_new_files(top, edits, screen, spare), limit)
+            rest = [each for each in edits.new if each not in spare and not screen.excludes(each)]
+            raise past_the_limit({each: HEADER + _size(f"{top}/{each}") for each in rest}, limit)
     return shown, spare, unfit
-
-
-def _sizes_of_new_files(
-    top: Path, edits: Edits, screen: Screen, spare: dict[str, str]
-) -> dict[str, int]:
-    sizes = {}
-    for path in edits.new:
-        if path not in spare and not screen.excludes(path):
-            sizes[path] = _size(f"{top}/{path}")
-    return sizes
 
 
 def _worth_carrying(top: Path, spare: dict[str, str]) -> set[str]:
@@ -138,7 +126,7 @@ def _worth_carrying(top: Path, spare: dict[str, str]) -> set[str]:
     locks_first = sorted(spare, key=lambda path: spare[path] != LOCK)
     for path in locks_first[:MOST_CARRIED_FILES]:
         size = _size(f"{top}/{path}")
-        if size <= room and _can_freeze(f"{top}/{path}"):
+        if size <= room and _why_not_text(f"{top}/{path}") != UNREADABLE:
             carried.add(path)
             room -= size
     return carried
@@ -151,18 +139,17 @@ def _size(path: str) -> int:
         return 0
 
 
-def _can_freeze(path: str) -> bool:
-    """Whether it is a link, a submodule's folder or a file that we may read."""
-    if os.path.islink(path) or os.path.isdir(path):
-        return True
-    return os.path.isfile(path) and os.access(path, os.R_OK)
-
-
-def _looks_binary(path: str) -> bool:
-    if not stat.S_ISREG(os.lstat(path).st_mode):
-        return False
-    with open(path, "rb") as file:
-        return b"\0" in file.read(SNIFFED)
+def _why_not_text(path: str) -> str | None:
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode) or stat.S_ISDIR(mode):  # git shows a link or submodule as a line
+            return None
+        if not stat.S_ISREG(mode):
+            return UNREADABLE
+        with open(path, "rb", buffering=0) as file:
+            return BINARY if b"\0" in file.read(SNIFFED) else None
+    except OSError:
+        return UNREADABLE
 
 
 def _edited_submodules(git: Git) -> list[str]:

@@ -1,9 +1,10 @@
 """Fills throwaway folders with the project's files: no .git, no secrets, and no link out."""
 
 import os
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path, PurePath
-from shutil import copytree
 
 from rebuttal.errors import UsageError
 from rebuttal.model.change import Change, Side
@@ -11,6 +12,12 @@ from rebuttal.text.files import is_secret
 from rebuttal.workspace.git import Git, NoRepository
 from rebuttal.workspace.screening import Screen
 from rebuttal.workspace.snapshot import submodules, take_snapshot
+
+# For a folder outside git.
+NOT_SOURCES = ("node_modules", "__pycache__", ".debate", "agent-debates")
+MARKS_OF_INSTALLED = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+MOST_FILES = 100_000
+MOST_BYTES = 2**30
 
 
 def write_tree(project: Path, change: Change, side: Side, destination: Path) -> None:
@@ -33,7 +40,7 @@ def write_working_tree(project: Path, destination: Path) -> None:
     try:
         git = Git.at(project)
     except NoRepository:
-        copytree(project, destination, symlinks=True, ignore=_not_to_copy, dirs_exist_ok=True)
+        _copy_plain_folder(project, destination)
     else:
         with git.scratch_objects() as scratch:
             _check_out(scratch, take_snapshot(scratch, Screen(), sys.maxsize).tree, destination)
@@ -72,14 +79,37 @@ def _check_out(git: Git, tree: str, destination: Path) -> None:
                 _check_out(inner, commit, destination / path)
 
 
-def _not_to_copy(folder: str, names: list[str]) -> list[str]:
-    """Secrets, and sockets and pipes, which cannot be copied."""
-    unwanted = []
-    for name in names:
-        path = Path(folder, name)
-        if is_secret(PurePath(name)) or not (path.is_file() or path.is_dir()):
-            unwanted.append(name)
-    return unwanted
+def _copy_plain_folder(project: Path, destination: Path) -> None:
+    destination.mkdir(parents=True, exist_ok=True)
+    for path in _sources_in(project):
+        copy = destination / path.relative_to(project)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(PermissionError):
+            shutil.copy2(path, copy, follow_symlinks=False)
+
+
+def _sources_in(project: Path) -> list[Path]:
+    """The files and links of a folder that has no git to say which of them matter."""
+    sources, size = [], 0
+    for folder, subfolders, files in os.walk(project):
+        subfolders[:] = [name for name in subfolders if _holds_sources(Path(folder, name))]
+        for name in (*subfolders, *files):
+            path = Path(folder, name)
+            if (path.is_symlink() or path.is_file()) and not is_secret(PurePath(name)):
+                sources.append(path)
+                size += path.lstat().st_size
+        if len(sources) > MOST_FILES or size > MOST_BYTES:
+            raise UsageError(
+                f"{project} is too large to copy: it is past {MOST_FILES:,} files or 1 GB. "
+                "Work in a smaller folder, or in a git repository that ignores the rest."
+            )
+    return sources
+
+
+def _holds_sources(folder: Path) -> bool:
+    if folder.name in NOT_SOURCES or is_secret(PurePath(folder.name)):
+        return False
+    return not any(os.path.exists(folder / mark) for mark in MARKS_OF_INSTALLED)
 
 
 def _remove_unsafe(copy: Path) -> None:
