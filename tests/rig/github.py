@@ -33,13 +33,23 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(200, items[(page - 1) * PAGE : page * PAGE], headers)
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body = json.loads(self._body())
         path = urlsplit(self.path).path
         if path == "/graphql":
             return self._send(200, self.server.look_up(body["variables"]))
         if path == f"/repos/shop/app/pulls/{NUMBER}/reviews":
             return self._send(*self.server.take(body))
         return self._send(404, {"message": "Not Found"})
+
+    def _body(self):
+        if "content-length" in self.headers:
+            return self.rfile.read(int(self.headers["content-length"]))
+        body = b""  # gh sends its standard input in chunks
+        while size := int(self.rfile.readline(), 16):
+            body += self.rfile.read(size)
+            self.rfile.readline()
+        self.rfile.readline()
+        return body
 
     def _send(self, status, body, headers=()):
         data = json.dumps(body).encode()
