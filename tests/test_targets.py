@@ -6,10 +6,11 @@ import shutil
 import pytest
 from rig.repository import PRICES, Repository, files_in
 
+from rebuttal.agents.preferences import RULE_FILES
 from rebuttal.errors import UsageError
 from rebuttal.model.change import Hunk, Target
 from rebuttal.workspace.changes import read_change
-from rebuttal.workspace.git import project_top
+from rebuttal.workspace.project import project_top
 from rebuttal.workspace.trees import is_working_tree, write_tree, write_working_tree
 
 LIMIT = 600 * 1024
@@ -31,7 +32,7 @@ def forked(repo):
 
 
 def read(repo, kind="default", name="", *exclude, limit=LIMIT):
-    return read_change(repo.top, Target(kind, name, exclude), limit, repo.world.runs)
+    return read_change(repo.top, Target(kind, name, exclude), limit, repo.world.runs, RULE_FILES)
 
 
 def refusal(repo, *target, **options):
@@ -189,7 +190,7 @@ def test_a_bad_target_says_what_to_do(repo, target, words):
 
 def test_outside_a_repository(inside):
     assert "needs a git repository" in refusal(Repository(inside))
-    assert project_top(inside.project) == str(inside.project)
+    assert project_top(str(inside.project)) == str(inside.project)
 
 
 def test_dubious_ownership_comes_with_gits_own_fix(repo, monkeypatch):

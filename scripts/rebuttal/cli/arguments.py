@@ -54,6 +54,7 @@ def _request(flags: Flags) -> None:
     add.value("--rounds", "N", "the most rounds", type=int)
     add.value("--effort", "LEVEL", "low, medium, high or max", type=one_of(*EFFORTS))
     add.values("--context", "WHAT", "diff, file=PATH or none; repeatable")
+    flags.values("--exclude", "GLOB", "leave these files out of a diff; repeatable")
     for tool in vocabulary.MAIN_TOOLS:
         add.value(f"--{tool}-model", "MODEL", f"{tool}'s model, in any seat")
     add.value("--temperature", "T", "for API and local seats", type=FROM_ZERO)

@@ -23,6 +23,7 @@ def options_from(call: Invocation) -> Options:
         seat_models=_seat_models(args),
         tool_models=_tool_models(args),
         context=args.context,
+        exclude=args.exclude,
         system_prompt_file=args.system_prompt_file,
         request_file=args.request_file,
         no_repo=args.no_repo,

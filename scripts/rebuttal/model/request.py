@@ -5,6 +5,8 @@ A field that is added later needs a default, so that old runs open.
 
 from dataclasses import dataclass, field
 
+from rebuttal.model.change import Change
+
 EFFORTS = ("low", "medium", "high", "max")
 JUDGE = "judge"
 
@@ -56,6 +58,7 @@ class Request:
     spare_judges: tuple[Seat, ...] = ()
     both_orders: bool = True
     context: tuple[Context, ...] = ()
+    change: Change | None = None  # where that is its subject
     inputs: tuple[str, ...] = ()  # the files that were read, which no output may replace
     instructions: str = ""  # replaces the built-in rules
     no_repo: bool = False

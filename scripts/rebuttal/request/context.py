@@ -8,10 +8,12 @@ from rebuttal.model.request import Context
 from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
 from rebuttal.store.catalog import runs_root
-from rebuttal.text.files import STANDARD_INPUT
-from rebuttal.workspace.diff import read_diff, too_large
+from rebuttal.text.files import RAISE_THE_LIMIT, STANDARD_INPUT
+from rebuttal.text.words import size_in_words
+from rebuttal.workspace.diff import read_diff
+from rebuttal.workspace.project import project_top
 
-MOST_LISTED = 20
+MOST_NAMED = 5
 
 
 def gather(options: Options, folder: str, limit: int, documents: Documents) -> list[Context]:
@@ -33,7 +35,7 @@ def gather(options: Options, folder: str, limit: int, documents: Documents) -> l
     if options.context_text.strip():
         items.append(Context("text", "context", options.context_text))
     if "diff" in specs:
-        items.append(_diff(folder, limit, runs_root(options.runs_dir), documents))
+        items.append(_diff(options, folder, limit, documents))
 
     sizes = [len(item.text.encode("utf-8", "replace")) for item in items]
     if sum(sizes) > limit:
@@ -46,18 +48,27 @@ def _redacted(item: Context, documents: Documents) -> Context:
     return Context(item.kind, name, documents.redacted(item.text, f"The context ({name})"))
 
 
-def _diff(folder: str, limit: int, runs: Path, documents: Documents) -> Context:
-    text, left_out = read_diff(folder, limit, runs)
-    omitted = ""
-    if left_out:
-        omitted = f"Left out of the diff: {', '.join(left_out[:MOST_LISTED])}"
-        if len(left_out) > MOST_LISTED:
-            omitted += f" and {len(left_out) - MOST_LISTED} more"
-        documents.warn(f"{omitted}.")
-    if not text.strip():
-        hint = omitted or "Use file=PATH instead"
-        raise UsageError(f"The diff is empty: no text is staged, changed or new. {hint}.")
-    return Context("diff", "diff", text)
+def too_large(sizes: dict[str, int], limit: int) -> UsageError:
+    """The error that names the largest parts of a context."""
+    names = sorted(sizes, key=lambda name: -sizes[name])[:MOST_NAMED]
+    largest = ", ".join(f"{name} ({size_in_words(sizes[name])})" for name in names)
+    return UsageError(
+        f"The context is past the limit of {size_in_words(limit)}. Largest: {largest}. "
+        f"{RAISE_THE_LIMIT}"
+    )
+
+
+def _diff(options: Options, folder: str, limit: int, documents: Documents) -> Context:
+    diff = read_diff(folder, limit, runs_root(options.runs_dir), options.exclude)
+    if not diff.parts:
+        hint = diff.omissions() or "Use file=PATH instead."
+        raise UsageError(f"The diff is empty: no text is staged, changed or new. {hint}")
+    for warning in filter(None, [diff.omissions(), *diff.warnings]):
+        documents.warn(warning)
+    top = Path(project_top(folder))
+    for path in diff.parts:
+        documents.note(top / path)
+    return Context("diff", "diff", diff.text)
 
 
 def _path_in(spec: str) -> str:

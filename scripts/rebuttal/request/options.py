@@ -21,6 +21,7 @@ class Options:
     tool_models: dict[str, str] = field(default_factory=dict)  # by tool
     context: list[str] = field(default_factory=list)  # diff, file=PATH or none
     context_text: str = ""
+    exclude: list[str] = field(default_factory=list)  # patterns of files to leave out of a diff
     system_prompt_file: str | None = None
     request_file: str | None = None  # where `words` came from
     no_repo: bool = False

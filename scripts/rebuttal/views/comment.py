@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 from rebuttal.model.change import Change, Hunk
 from rebuttal.model.findings import Finding
-from rebuttal.text.prose import clip, count
+from rebuttal.text.words import clip, count
 from rebuttal.views.disarming import code_span, disarmed, disarmed_line
 from rebuttal.views.fingerprints import fingerprints, standing
 

@@ -1,5 +1,6 @@
 """Turns a target into a frozen change, with all that its reviewers are given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,7 +40,9 @@ class Compared:
     after: str | None = None
 
 
-def read_change(folder: str | Path, target: Target, limit: int, runs: Path) -> Material:
+def read_change(
+    folder: str | Path, target: Target, limit: int, runs: Path, rule_files: Sequence[str] = ()
+) -> Material:
     """Freezes a change. One that is empty, unknown or past `limit` bytes is refused."""
     screen = Screen(target.exclude)
     try:
@@ -54,7 +57,8 @@ def read_change(folder: str | Path, target: Target, limit: int, runs: Path) -> M
         return _material(_unfitted(target, patch, screen, limit), {})
     with git.scratch_objects() as scratch:
         compared = Reader(git, scratch, screen, limit, runs).read(target)
-        rules = read_rules(scratch, compared.before or head_or_nothing(git), compared.diff.parts)
+        base = compared.before or head_or_nothing(git)
+        rules = read_rules(scratch, base, compared.diff.parts, rule_files)
         material = _material(compared, rules)
         git.keep_objects(scratch)
     return material

@@ -217,13 +217,11 @@ def _add_recoded(diff: Diff, git: Git, entry: Entry, limit: int) -> None:
     old, new = (git.run("cat-file", "blob", blob) if blob in blobs else b"" for _, blob in sides)
     name = printable(entry.path)
     try:
-        old_text, new_text = decode(old, name), decode(new, name)
+        old_text, new_text = decode(old, name), decode(new, name, diff.warnings.append)
     except NotText:
         diff.left_out[entry.path] = BINARY if b"\0" in old + new else "not UTF-8"
         return
     diff.parts[entry.path] = _unified(entry, old_text, new_text)
-    if b"\0" not in old + new and new_text.encode() != new.replace(b"\r\n", b"\n"):
-        diff.warnings.append(f"{name} is not UTF-8. It was read as cp1252, which may garble it.")
 
 
 def _unified(entry: Entry, old: str, new: str) -> str:

@@ -56,7 +56,7 @@ class Git:
     @classmethod
     def at(cls, folder: str | Path) -> "Git":
         """The repository that holds a folder, with the programs in its config switched off."""
-        git = cls(_top_of(folder))
+        git = cls(top_of(folder))
         entries = []
         listing = git.names("config", "--list", "--show-scope", "-z")
         for scope, entry in zip(listing[::2], listing[1::2], strict=True):
@@ -80,9 +80,10 @@ class Git:
                 input=stdin,
                 capture_output=True,
             )
-        except FileNotFoundError as error:
-            missing = "git is not on PATH" if error.filename == "git" else f"{self.top} is gone"
-            raise NoRepository(missing) from None
+        except OSError as error:
+            if error.filename == "git":
+                raise NoRepository("git is not on PATH") from None
+            raise NoRepository(f"{self.top} cannot be opened") from None
         if done.returncode != 0:
             cause = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
             raise GitFailed(arguments[0], self.top, cause[-2000:])
@@ -100,7 +101,7 @@ class Git:
         """What a command prints, or None where failing is its way to say no."""
         try:
             return self.text(*arguments)
-        except GitFailed:
+        except (GitFailed, NoRepository):
             return None
 
     def own_file(self, name: str) -> Path:
@@ -146,26 +147,23 @@ class Setting:
     by_repository: bool
 
 
-def project_top(folder: str | Path) -> str:
-    """The top of the repository that holds a folder, or else the folder itself."""
+def top_of(folder: str | Path) -> Path:
+    """The top of the working tree that holds a folder."""
     try:
-        return str(_top_of(folder))
-    except UsageError:
-        return str(folder)
+        top = Path(Git(Path(folder)).text("rev-parse", "--show-toplevel"))
+    except GitFailed as error:
+        if error.cause.startswith("not a git repository"):
+            raise NoRepository(f"{folder} is not in one") from None
+        raise
+    # Some people keep their home folder in git. That makes it no project of the folders below.
+    if top == Path.home().resolve() and top != Path(folder).resolve():
+        raise NoRepository(f"{folder} is in none but that of the home folder")
+    return top
 
 
 def nul_separated(names: Iterable[str]) -> bytes:
     """Input for a command that reads `-z --stdin`, which has no limit on its length."""
     return os.fsencode("".join(f"{name}\0" for name in names))
-
-
-def _top_of(folder: str | Path) -> Path:
-    try:
-        return Path(Git(Path(folder)).text("rev-parse", "--show-toplevel"))
-    except GitFailed as error:
-        if error.cause.startswith("not a git repository"):
-            raise NoRepository(f"{folder} is not in a git repository") from None
-        raise
 
 
 def _no_filters(entries: list[Setting]) -> list[str]:

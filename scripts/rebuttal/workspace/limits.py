@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from rebuttal.errors import UsageError
-from rebuttal.text.files import size_in_words
+from rebuttal.text.words import size_in_words
 from rebuttal.workspace.screening import printable, shared_folder, top_folder
 
 MOST_NAMED = 5

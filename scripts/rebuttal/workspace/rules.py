@@ -1,19 +1,19 @@
 """A project's rules for reviewers, read from the base so that a change cannot rewrite them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
-from rebuttal.text.files import NotText, decode, is_secret
+from rebuttal.text.files import NotText, decode
+from rebuttal.text.paths import is_secret
 from rebuttal.workspace.git import Git
 from rebuttal.workspace.screening import printable
 
-RULE_FILES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md")
 LINK = "120000"
 
 
-def read_rules(git: Git, tree: str, changed: Iterable[str]) -> dict[str, str]:
-    """The text of each rule file at the top and above a changed file, the outermost first."""
+def read_rules(git: Git, tree: str, changed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
+    """The text of each file of these names that lies above a changed one, the outermost first."""
     folders = {folder for path in changed for folder in PurePosixPath(path).parents}
     files = {}
     for entry in git.names("ls-tree", "-r", "-z", tree):
@@ -21,7 +21,7 @@ def read_rules(git: Git, tree: str, changed: Iterable[str]) -> dict[str, str]:
         files[path] = details
     rules: dict[str, str] = {}
     for folder in sorted(folders, key=lambda folder: (len(folder.parts), folder)):
-        for name in RULE_FILES:
+        for name in names:
             path = str(folder / name)
             text = _text_of(git, path, files)
             if text.strip() and text not in rules.values():

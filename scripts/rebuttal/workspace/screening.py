@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from rebuttal.errors import UsageError
 from rebuttal.model.change import LeftOut
-from rebuttal.text.files import is_secret
+from rebuttal.text.paths import is_secret
 
 SECRET = "secret"
 BINARY = "binary"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rebuttal.errors import UsageError
 from rebuttal.model.change import PullRequest, Target
-from rebuttal.text.prose import clip
+from rebuttal.text.words import clip
 from rebuttal.workspace import history
 from rebuttal.workspace.git import Git
 from rebuttal.workspace.github import fetch_pull_request

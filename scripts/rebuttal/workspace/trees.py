@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from rebuttal.errors import UsageError
 from rebuttal.model.change import Change, Side
-from rebuttal.text.files import is_secret
+from rebuttal.text.paths import is_secret
 from rebuttal.workspace.git import Git, NoRepository
 from rebuttal.workspace.screening import Screen
 from rebuttal.workspace.snapshot import submodules, take_snapshot
@@ -28,7 +28,7 @@ def write_tree(project: Path, change: Change, side: Side, destination: Path) -> 
     try:
         git = Git.at(project)
     except NoRepository as error:
-        raise UsageError(f"The code under review cannot be read: {error}.") from None
+        raise UsageError(f"This review needs its git repository, and {error}.") from None
     if not _has(git, tree):
         raise UsageError(f"Git no longer has the code under review, in {project}. Review it anew.")
     _check_out(git, tree, destination)
