@@ -44,10 +44,11 @@ exec "$@" </dev/null 3<&-
 """
 # Inside the sandbox. It reports the script's status itself, since a sandbox that fails to start
 # exits 1 as a failing test does. Then it stays, so that the files can be measured a last time.
-# The two ulimits only catch what is too quick for the watch from outside.
+# tar takes half the time of cp. The two ulimits only catch what is too quick for the watch from outside.
 WARDEN = f"""
 pristine=$1 top=$2 script=$3 kilobytes=$4 tasks=$5
-cp -RP "$pristine/." "$top" && cd "$top" || exit
+set -o pipefail
+cd "$top" && tar -C "$pristine" -cf - . | tar -xf - --no-same-owner || exit
 ulimit -c 0; ulimit -f "$kilobytes" -u "$tasks" 2>/dev/null
 trap : HUP INT TERM
 echo "${MARK} began"
