@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rebuttal.model.objections import Move
+from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation, Marker, MarkerKind, Question
 from rebuttal.model.request import Request, Seat
 from rebuttal.model.verdict import Verdict
@@ -132,6 +133,7 @@ class Batch(Stamped):
     key: str
     moves: list[Move] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     unasked: list[str] = field(default_factory=list)  # questions that are not put to the user
 

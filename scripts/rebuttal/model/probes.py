@@ -47,3 +47,9 @@ class Probe:
     why: str = ""  # why it is broken or was not run
     before: Side | None = None
     after: Side | None = None
+    mends: str | None = None  # the broken probe that it replaces
+
+    @property
+    def needs_mending(self) -> bool:
+        """Whether its author's next turn is asked for a better script. That is done only once."""
+        return self.shows == "broken" and self.mends is None

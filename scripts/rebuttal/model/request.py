@@ -63,6 +63,7 @@ class Request:
     instructions: str = ""  # replaces the built-in rules
     no_repo: bool = False
     web: bool = False
+    probes: bool = False  # whether the debaters' scripts are run
     no_questions: bool = False
     on_failure: str = "stop"
     fail_on: str | None = None

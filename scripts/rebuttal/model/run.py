@@ -7,6 +7,7 @@ from typing import Literal
 from rebuttal.model import events
 from rebuttal.model.events import Event, Turn
 from rebuttal.model.objections import Objection, apply_move
+from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation, Question
 from rebuttal.model.request import JUDGE, Request, Seat
 from rebuttal.model.verdict import Verdict
@@ -87,6 +88,7 @@ class Run:
 
         self.objections: dict[str, Objection] = {}
         self.citations: dict[str, list[Citation]] = {}  # by turn
+        self.probes: dict[str, Probe] = {}
         self.questions: list[Question] = []
         self.unasked: list[str] = []
 
@@ -153,6 +155,7 @@ class Run:
             apply_move(self.objections, move)
         for citation in batch.citations:
             self.citations.setdefault(citation.turn, []).append(citation)
+        self.probes |= {probe.id: probe for probe in batch.probes}
         self.questions += batch.questions
         self.unasked += batch.unasked
 
@@ -204,6 +207,16 @@ class Run:
     def question(self, number: int) -> Question:
         """A question by its id, with any answer."""
         return self.questions[number - 1]
+
+    def probes_in(self, turn: str) -> list[Probe]:
+        """The probes that a turn wrote, by its key."""
+        return [probe for probe in self.probes.values() if probe.turn == turn]
+
+    def probes_about(self, *objections: str) -> list[Probe]:
+        """The probes that belong to these objections, less any that has been mended."""
+        mended = {probe.mends for probe in self.probes.values()}
+        standing = [probe for probe in self.probes.values() if probe.id not in mended]
+        return [probe for probe in standing if probe.objection in objections]
 
     def name(self, role: str) -> str:
         """How a seat is shown to people: the tool, then the role in brackets."""

@@ -82,6 +82,7 @@ class Format:
     verdict_calls: Callable[[Request], int] = ruling_calls
     subject: Literal["topic", "plan", "change"] = "topic"  # `debate review` takes the last two
     has_outcome: bool = False  # so that --fail-on applies
+    probes: bool = False  # on unless the user says otherwise
     effort: str = "medium"
 
     # The seats.

@@ -44,7 +44,7 @@ exec "$@" </dev/null 3<&-
 """
 # Inside the sandbox. It reports the script's status itself, since a sandbox that fails to start
 # exits 1 as a failing test does. Then it stays, so that the files can be measured a last time.
-# tar takes half the time of cp. The two ulimits only catch what is too quick for the watch from outside.
+# tar takes half the time of cp. The ulimits only catch what is too quick for the watch outside.
 WARDEN = f"""
 pristine=$1 top=$2 script=$3 kilobytes=$4 tasks=$5
 set -o pipefail
