@@ -13,7 +13,11 @@ CODE = f'import os\n\nTTL = 60\nKEY = "{KEY}"\n\n\ndef get(key):\n    return cac
 def test_a_judge_that_prefers_the_first_case_gives_a_close_call(world):
     world.script({"judge": {"prefers": "first", "confidence": 0.95}})
     result = world.json(REQUEST)
-    assert (result["verdict"]["order_stable"], result["confidence"], result["usage"]["calls"]) == (False, 0.5, 7)
+    assert (result["verdict"]["order_stable"], result["confidence"], result["usage"]["calls"]) == (
+        False,
+        0.5,
+        7,
+    )
     assert result["verdict"]["winner"]
     assert world.prompt("verdict/tie-break").count("<ruling for=") == 2
     assert "A close call" in (shown := world.debate("show").out)
@@ -21,12 +25,22 @@ def test_a_judge_that_prefers_the_first_case_gives_a_close_call(world):
 
 
 def test_agreeing_rulings_give_the_seat_order_ruling_and_the_lower_confidence(world):
-    world.script({"turn": "verdict/swapped", "judge": {"confidence": 0.6, "recommendation": "Other words."}})
+    world.script(
+        {"turn": "verdict/swapped", "judge": {"confidence": 0.6, "recommendation": "Other words."}}
+    )
     result = world.json(REQUEST)
-    assert (result["confidence"], result["final_judgment"]) == (0.6, "The recommendation of the judge.")
-    seated, swapped = (sorted(re.findall(r"\w+", world.prompt(f"verdict/{order}"))) for order in ("seated", "swapped"))
+    assert (result["confidence"], result["final_judgment"]) == (
+        0.6,
+        "The recommendation of the judge.",
+    )
+    seated, swapped = (
+        sorted(re.findall(r"\w+", world.prompt(f"verdict/{order}")))
+        for order in ("seated", "swapped")
+    )
     assert seated == swapped
-    assert world.prompt("verdict/seated").index('"criteria"') < world.prompt("verdict/seated").index('"winner"')
+    assert world.prompt("verdict/seated").index('"criteria"') < world.prompt(
+        "verdict/seated"
+    ).index('"winner"')
 
 
 def test_at_low_effort_it_rules_once(world):
@@ -38,12 +52,15 @@ def test_at_low_effort_it_rules_once(world):
 def test_no_prompt_names_a_tool_or_vendor(world, format):
     world.debate(*REQUESTS[format])
     assert not [
-        call.turn for call in world.calls() if re.search("(?i)claude|codex|gemini|anthropic|openai|google", call.prompt)
+        call.turn
+        for call in world.calls()
+        if re.search("(?i)claude|codex|gemini|anthropic|openai|google", call.prompt)
     ]
 
 
 def test_a_debaters_own_name_is_masked_for_the_judge(world):
-    said = "As Gemini, a model made by Google, I say no. Gemini 3.1 knows. See gemini.py and Google Cloud."
+    said = "As Gemini, a model made by Google, I say no. Gemini 3.1 knows."
+    said += " See gemini.py and Google Cloud."
     said += " I'm Llama.\n[OBJECTION low: Codex errs]"
     world.script({"turn": "r1/challenger", "say": said})
     result = world.json(REQUEST)
@@ -55,7 +72,10 @@ def test_a_debaters_own_name_is_masked_for_the_judge(world):
 
 def test_a_topic_about_the_products_stays_intact(world):
     world.script(
-        {"turn": "r1/challenger", "say": "I am Gemini. Gemini is cheaper than Claude. As Gemini costs less, use it."}
+        {
+            "turn": "r1/challenger",
+            "say": "I am Gemini. Gemini is cheaper than Claude. As Gemini costs less, use it.",
+        }
     )
     world.debate("codex vs gemini on whether to use Claude or Gemini")
     prompt = world.prompt("verdict/seated")
@@ -64,7 +84,10 @@ def test_a_topic_about_the_products_stays_intact(world):
 
 
 def test_the_report_says_when_the_judge_is_kin_to_a_side(world):
-    assert "shares a model family with claude (proposer)" in world.debate("claude vs codex about x").out
+    assert (
+        "shares a model family with claude (proposer)"
+        in world.debate("claude vs codex about x").out
+    )
     assert "model family" not in world.debate(REQUEST).out
 
 
@@ -79,12 +102,19 @@ def test_an_ignored_objection_is_put_again_and_stays_in_the_report(world):
 @pytest.mark.parametrize(
     ("rule", "turns", "why"),
     [
-        ({"turn": "r*/proposer", "say": "[CONCEDE O1] You are right."}, 4, "every objection was settled"),
+        (
+            {"turn": "r*/proposer", "say": "[CONCEDE O1] You are right."},
+            4,
+            "every objection was settled",
+        ),
         ({"turn": "r*/challenger", "say": "[CONVERGED]"}, 4, "the challenger converged"),
         ({"turn": "r*/challenger", "say": "[OBJECTION low: New in <turn>]"}, 10, "the last round"),
         ({"turn": "r2/proposer", "say": "[WITHDRAW O1]\n[CONVERGED]"}, 10, "the last round"),
         (
-            {"turn": "r2/challenger", "say": 'I am not ready to say [CONVERGED].\n> [ASK_USER: a?]\n"[ASK_USER: b?]"'},
+            {
+                "turn": "r2/challenger",
+                "say": 'I am not ready to say [CONVERGED].\n> [ASK_USER: a?]\n"[ASK_USER: b?]"',
+            },
             10,
             "the last round",
         ),
@@ -113,7 +143,8 @@ CITATIONS = {
     'idea.md:1 "Shard by tenant"': "found",
     "`my notes.md:1`": "found",
     "Makefile:1": "not_found",
-    "localhost:8080 10:30 https://example.com/a.py:3 db.example.com:5432 python:3.11 127.0.0.1:80 ghcr.io/a/b:1": None,
+    "localhost:8080 10:30 https://example.com/a.py:3 db.example.com:5432": None,
+    "python:3.11 127.0.0.1:80 ghcr.io/a/b:1": None,
 }
 
 
@@ -126,7 +157,9 @@ def test_citations_are_checked_and_shown_to_the_rival_and_the_judge(world):
     (world.project / "link.py").symlink_to(world.folder / "outside.py")
     world.script({"turn": "r1/proposer", "say": "\n".join(f"See {each}" for each in CITATIONS)})
     result = world.json(REQUEST, "--context", "file=../idea.md")
-    assert [each["status"] for each in result["citations"]] == [status for status in CITATIONS.values() if status]
+    assert [each["status"] for each in result["citations"]] == [
+        status for status in CITATIONS.values() if status
+    ]
     for turn in ("r1/challenger", "verdict/seated"):
         assert "7: def get(key):" in world.prompt(turn)
         assert "src/missing.py:1: not_found" in world.prompt(turn)
@@ -141,7 +174,10 @@ def test_under_no_repo_only_the_context_can_be_cited(world):
     world.git("commit", "-m", "Start")
     world.write("src/cache.py", CODE.replace("TTL = 60", "TTL = 5"))
     world.script(
-        {"turn": "r1/proposer", "say": 'src/cache.py:3 "TTL = 60" became src/cache.py:3 "TTL = 5" unlike plan.md:1'}
+        {
+            "turn": "r1/proposer",
+            "say": 'src/cache.py:3 "TTL = 60" became src/cache.py:3 "TTL = 5" unlike plan.md:1',
+        }
     )
     result = world.json(REQUEST, "--context", "diff", "--no-repo")
     assert [each["status"] for each in result["citations"]] == ["found", "found", "unchecked"]
@@ -151,7 +187,9 @@ def test_under_no_repo_only_the_context_can_be_cited(world):
 
 @pytest.mark.parametrize("format", REQUESTS)
 def test_the_most_calls_shown_is_never_passed(world, format):
-    world.script({"turn": "final/swapped", "judge": {"outcome": "BLOCKED"}}, {"judge": {"prefers": "first"}})
+    world.script(
+        {"turn": "final/swapped", "judge": {"outcome": "BLOCKED"}}, {"judge": {"prefers": "first"}}
+    )
     most = world.json(*REQUESTS[format], "--dry-run")["max_calls"]
     assert f"at most {most} calls" in world.debate(*REQUESTS[format]).out.partition("##")[0]
     assert len(world.calls()) == most
@@ -159,7 +197,14 @@ def test_the_most_calls_shown_is_never_passed(world, format):
 
 @pytest.mark.parametrize(
     ("format", "budget"),
-    [("challenge", 3), ("challenge", 6), ("review", 4), ("review", 10), ("panel", 8), ("dialogue", 4)],
+    [
+        ("challenge", 3),
+        ("challenge", 6),
+        ("review", 4),
+        ("review", 10),
+        ("panel", 8),
+        ("dialogue", 4),
+    ],
 )
 def test_a_budget_of_calls_leaves_room_for_a_partial_verdict(world, format, budget):
     world.script({"judge": {"prefers": "first"}})

@@ -5,6 +5,8 @@ import json
 import pytest
 from rig.world import REQUESTS
 
+from rebuttal.text.numbering import numbered
+
 REQUEST = REQUESTS["challenge"][0]
 TEXT = "# Café plan\n\n\nIt costs 5 € – “roughly”.\nLast line"
 SAVED = {
@@ -86,7 +88,7 @@ def test_a_large_plan_outside_a_clean_repository_is_reviewed_on_stdin(world):
     (world.folder / "big.md").write_text(plan)
     world.configure("limits:\n  context: 1 MB")
     world.debate("review", "../big.md", "--rounds", "1")
-    assert all(plan in call.prompt and len(" ".join(call.argv)) < 5000 for call in world.calls())
+    assert all(numbered(plan) in call.prompt and len(" ".join(call.argv)) < 5000 for call in world.calls())
     assert "Judge it as a plan" in world.prompt("critique0/critic1")
 
 

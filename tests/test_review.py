@@ -5,6 +5,8 @@ import json
 import pytest
 from rig.world import PLAN
 
+from rebuttal.text.numbering import numbered
+
 BLOCKER = {
     "turn": "critique0/critic2",
     "say": "[OBJECTION blocker: No rollback]\nA bad deploy cannot be undone.",
@@ -54,7 +56,9 @@ def test_the_six_phases_and_their_files(world):
     assert "edge cases" in world.prompt("critique0/critic1")
     assert "security, operations" in world.prompt("critique0/critic2")
     assert all(
-        PLAN in call.prompt and "two weeks" in call.prompt and "Today is 20" in call.prompt
+        numbered(PLAN) in call.prompt
+        and "two weeks" in call.prompt
+        and "Today is 20" in call.prompt
         for call in world.calls()
     )
     assert "APPROVED" in (world.project / "notified").read_text()
@@ -138,7 +142,7 @@ def test_critics_must_read_each_other_before_they_can_converge(world):
 def test_fail_on_gates_ci_and_asks_nothing_there(world, outcome, gate, exit):
     world.script(
         {"turn": "final/*", "judge": {"outcome": outcome}},
-        {"turn": "critique0/*", "say": "[ASK_USER: Why?]"},
+        {"turn": "critique0/*", "say": "[OBJECTION low: Slow]\n[ASK_USER: Why?]"},
     )
     assert (
         world.json("review", "--stdin", "--rounds", "1", "--fail-on", gate, input=PLAN, exit=exit)[

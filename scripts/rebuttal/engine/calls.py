@@ -16,6 +16,7 @@ from rebuttal.model.events import Attempt, Called, Record
 from rebuttal.model.progress import Progress
 from rebuttal.model.request import Seat
 from rebuttal.model.run import Run
+from rebuttal.text.numbering import numbered_context
 from rebuttal.text.redact import Redactor
 from rebuttal.text.words import clip, one_line
 
@@ -138,7 +139,9 @@ class Caller:
     def _without_bulk(self, prompt: str) -> str:
         for item in self._run.request.context:
             if len(item.text) > BULKY:
-                prompt = prompt.replace(item.text, "[its text is in the journal]")
+                shown = numbered_context(item.kind, item.text) or item.text
+                for form in (shown, item.text):  # an override may show it without numbers
+                    prompt = prompt.replace(form, "[its text is in the journal]")
         return prompt
 
     def _keep(self, key: str, ending: str, text: str) -> None:

@@ -1,175 +1,229 @@
-"""Checks citations against the project and the context. A match proves only that the text exists."""
+"""Checks citations against the project and the context. A match proves only that the text exists.
 
-import os
+The judge discounts what is `not_found`, so that is said only when code is sure.
+"""
+
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, islice
 from pathlib import Path, PurePath
 
-from rebuttal.engine.citations import Claim, read_claims
-from rebuttal.errors import UsageError
+from rebuttal.engine.citations import PLAN, Claim, read_claims
+from rebuttal.engine.reading.project_files import ProjectFiles, ends_with, spellings
+from rebuttal.engine.reading.sources import EXCERPT_LINES, Source, Unchecked, sources_in
 from rebuttal.model.events import Turn
-from rebuttal.model.replies import Citation
+from rebuttal.model.replies import Citation, CitationStatus
 from rebuttal.model.request import Context
-from rebuttal.text.files import read_text
-from rebuttal.text.paths import is_secret
 
 MOST_CHECKED = 200  # in one turn
-LARGEST_FILE = 5 * 2**20
-MOST_FILES = 50_000  # searched for a path that was given without its folders
-EXCERPT_LINES = 6
-SKIPPED_FOLDERS = ("node_modules", "__pycache__", "venv")
-BEST_FIRST = ("found", "moved", "not_found")
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split()).replace("'", '"').replace('\\"', '"')
-
-
-class Source:
-    """The numbered lines of a file, or of those parts of it that a diff shows."""
-
-    def __init__(self, lines: dict[int, str]) -> None:
-        self.lines = lines
-
-    @classmethod
-    def of(cls, text: str) -> "Source":
-        return cls(dict(enumerate(text.removesuffix("\n").split("\n"), 1)))
-
-    @cached_property
-    def _index(self) -> tuple[str, list[int], list[int]]:
-        squeezed = [_squeezed(line) for line in self.lines.values()]
-        return "".join(squeezed), [0, *accumulate(map(len, squeezed))], list(self.lines)
-
-    def locate(self, quote: str, from_line: int = 0) -> tuple[int, int] | None:
-        """The first and last line of the first match that reaches `from_line`. Spacing is ignored."""
-        text, offsets, numbers = self._index
-        parts = [part for part in map(_squeezed, re.split(r"\[?(?:\.\.\.|…)\]?", quote)) if part] or [_squeezed(quote)]
-        floor = offsets[bisect_right(numbers, from_line - 1)]
-        start = text.find(parts[0], max(0, floor - len(parts[0]) + 1))
-        end = start + len(parts[0])
-        for part in parts[1:]:
-            if (position := text.find(part, end, end + 2000)) < 0:
-                return None
-            end = position + len(part)
-        if start < 0:
-            return None
-        return numbers[bisect_right(offsets, start) - 1], numbers[bisect_right(offsets, end - 1) - 1]
-
-    def excerpt(self, first: int, last: int) -> str:
-        numbers = range(first, min(last, first + EXCERPT_LINES - 1) + 1)
-        return "\n".join(f"{number}: {self.lines[number][:200]}" for number in numbers if number in self.lines)
-
-    def check(self, cited: Citation) -> Citation:
-        first, last = cited.line, cited.end_line or cited.line
-        exists = first in self.lines and last in self.lines
-        cited = replace(cited, excerpt=self.excerpt(first, last))
-        # Writers put the sentence's own full stop inside the quotation marks.
-        quote = cited.quote.rstrip(".,;") or cited.quote
-        if not quote:
-            return replace(cited, status="found") if exists else replace(cited, note="the file has no such line")
-        if exists and (span := self.locate(quote, first)) and span[0] <= last:
-            shown = (first, last) if span[1] < first + EXCERPT_LINES and span[1] <= last else span
-            return replace(cited, status="found", excerpt=self.excerpt(*shown))
-        if span := self.locate(quote):
-            note = f"the quotation is at line {span[0]}"
-            return replace(cited, status="moved", found_at=span[0], note=note, excerpt=self.excerpt(*span))
-        return replace(cited, note="the quotation is not in that file")
-
-
-def _diffed_files(diff: str) -> Iterator[tuple[str, Source]]:
-    """Each file of a diff, before and after."""
-    for section in re.split(r"^diff --git .*\n", diff, flags=re.MULTILINE):
-        header, *hunks = re.split(r"^@@ -(\d+)\S* \+(\d+).*\n", section, flags=re.MULTILINE)
-        for side, (mark, prefix) in enumerate((("-", "--- a/"), ("+", "+++ b/"))):
-            if name := re.search(rf"^{re.escape(prefix)}([^\t\n]+)", header, re.MULTILINE):
-                lines: dict[int, str] = {}
-                for start, body in zip(hunks[side::3], hunks[2::3], strict=True):
-                    lines.update(enumerate((row[1:] for row in body.split("\n") if row[:1] in (mark, " ")), int(start)))
-                yield name[1], Source(dict(sorted(lines.items())))
-
-
-class Unchecked(Exception):
-    """Why a file is not opened."""
+MOST_NAMESAKES = 20
+SHORTEST_TELLING_QUOTE = 20  # anything shorter may be elsewhere in the file by chance
+BEST_FIRST = ("found", "moved", "unchecked", "not_found")
+BEFORE_THE_CHANGE = "as the file was before the change"
 
 
 class Evidence:
-    def __init__(self, project: str | None, context: Sequence[Context], redact: Callable[[str], str]) -> None:
-        self.root = Path(project).resolve() if project else None
-        self.context = context
-        self.redact = redact
-        self._opened: dict[Path, Source] = {}
+    """What the speakers of one run may cite."""
+
+    def __init__(
+        self,
+        project: str | None,
+        context: Sequence[Context],
+        redact: Callable[[str], str],
+        start_folder: str | None = None,
+    ) -> None:
+        self._project = project
+        self._context = context
+        self._redact = redact
+        self._start_folder = start_folder
 
     def check(self, turn: Turn) -> list[Citation]:
-        self._opened.clear()  # the project may change between turns
-        citations: list[Citation] = []
-        for number, claim in enumerate(dict.fromkeys(read_claims(turn.text))):
-            if " " in claim.path and not self._exists(claim.path):
-                claim = replace(claim, path=claim.path.rpartition(" ")[2])
-            cited = Citation(turn.key, claim.path, claim.line, "not_found", claim.end_line, claim.quote)
-            if len(citations) >= MOST_CHECKED or number >= 10 * MOST_CHECKED:
-                note = f"only the first {MOST_CHECKED} citations of a turn are checked"
-                citations += [replace(cited, status="unchecked", note=note)] if claim.looks_like_a_file else []
-            elif claim.looks_like_a_file or self._exists(claim.path):
-                citations.append(self._check(claim, cited))
-        return citations
+        """Each citation in a turn, with what became of it."""
+        files = self._project_files()  # anew, since the project may change between turns
+        claims = self._claims(turn.text, files)
+        by_path: dict[str, list[Claim]] = {}
+        for claim in claims[:MOST_CHECKED]:
+            by_path.setdefault(claim.path, []).append(claim)
+        results: dict[Claim, Citation] = {}
+        for path, alike in by_path.items():
+            results |= _check_all(alike, self._sources(path, files))
+        for claim in claims[MOST_CHECKED:]:
+            note = f"only the first {MOST_CHECKED} citations of a turn are checked"
+            results[claim] = _citation(claim, "unchecked", note)
+        return list(dict.fromkeys(replace(results[claim], turn=turn.key) for claim in claims))
 
-    def _exists(self, path: str) -> bool:
-        return path in self._given or bool(self.root and os.path.isfile(self.root / path))
+    def _project_files(self) -> ProjectFiles | None:
+        if not self._project:
+            return None
+        top = Path(self._project).resolve()
+        start_folder = Path(self._start_folder or top).resolve()
+        if not start_folder.is_relative_to(top):
+            start_folder = top
+        return ProjectFiles(top, start_folder, self._redact)
 
-    def _check(self, claim: Claim, cited: Citation) -> Citation:
-        sources = list(self._given.get(claim.path.removeprefix("./"), ()))
-        try:
-            sources = self._files(claim.path, search=not sources) + sources
-        except Unchecked as why:
-            if not sources:
-                return replace(cited, status="unchecked", note=str(why))
-        results = [source.check(cited) for source in sources] or [replace(cited, note="there is no such file")]
-        return min(results, key=lambda result: BEST_FIRST.index(result.status))
+    def _claims(self, text: str, files: ProjectFiles | None) -> list[Claim]:
+        """The claims about files, each under the spelling of its path that names one."""
+        claims: dict[Claim, None] = {}
+        for number, claim in enumerate(dict.fromkeys(read_claims(text))):
+            is_in_reach = len(claims) < MOST_CHECKED and number < 10 * MOST_CHECKED
+            if is_in_reach and (path := self._known_path(claim, files)):
+                claims[replace(claim, path=path)] = None
+            elif claim.looks_like_a_file:
+                claims[replace(claim, path=claim.path.rpartition(" ")[2])] = None
+        return list(claims)
+
+    def _known_path(self, claim: Claim, files: ProjectFiles | None) -> str | None:
+        plans = [item.name for item in self._context if item.kind == "plan"]
+        if claim.path.lower() == PLAN and plans:
+            return plans[0]
+        for path in spellings(claim.path):
+            if path in self._given or (files and files.at(path)):
+                return path
+            if not claim.looks_like_a_file:
+                continue
+            if self._given_at(path) or (files and files.ending_in(path)):
+                return path
+        return None
+
+    def _sources(self, path: str, files: ProjectFiles | None) -> Iterator[Source | Unchecked]:
+        """What a path may mean, the likeliest first, or why that cannot be looked at."""
+        given = self._given_at(path)
+        if not files:
+            yield from given
+            if not given:
+                yield Unchecked("the project was not shared")
+            return
+        # A name with no folders most likely means a file of the diff that the speakers were shown.
+        changed = [file for source in given if source.file for file in files.at(source.file)]
+        named = files.at(path) or list(dict.fromkeys(changed))
+        yield from map(files.open, named)
+        yield from given
+        namesakes = [file for file in files.ending_in(path) if file not in named]
+        is_ambiguous = len(namesakes) > 1 or bool(named or given)
+        for file in namesakes[:MOST_NAMESAKES]:
+            yield files.open(file, is_ambiguous)
+        if namesakes[MOST_NAMESAKES:]:
+            yield Unchecked("too many files have that name")
+        if not (named or given or namesakes) and (why := files.why_it_may_exist(path)):
+            yield Unchecked(why)
+
+    def _given_at(self, path: str) -> list[Source]:
+        if path in self._given:
+            return self._given[path]
+        fitting = [name for name in self._given if ends_with(name, path)]
+        return [source for name in fitting for source in self._given[name]]
 
     @cached_property
     def _given(self) -> dict[str, list[Source]]:
         given: dict[str, list[Source]] = {}
-        for item in self.context:
+        for item in self._context:
+            whole = Source(item.text)
             for name in {item.name, PurePath(item.name).name}:
-                given.setdefault(name, []).append(Source.of(item.text))
-            for name, source in _diffed_files(item.text) if item.kind == "diff" else ():
-                given.setdefault(name, []).append(source)
+                given.setdefault(name, []).append(whole)
+            if item.kind == "diff":
+                for name, source in sources_in(item.text):
+                    given.setdefault(name, []).append(source)
         return given
 
-    def _files(self, path: str, search: bool) -> list[Source]:
-        if self.root is None:
-            raise Unchecked("the project was not shared")
-        if source := self._open(self.root, path):
-            return [source]
-        namesakes = self._by_name.get(PurePath(path).name, ()) if search else ()
-        fitting = islice((each for each in namesakes if each.endswith(f"/{path}")), 20)
-        return [source for each in fitting if (source := self._open(self.root, each))]
 
-    def _open(self, root: Path, path: str) -> Source | None:
-        real = Path(os.path.realpath(root / path))
-        if path.startswith("~") or not real.is_relative_to(root):
-            raise Unchecked("it is outside the project")
-        if is_secret(real.relative_to(root)) or is_secret(PurePath(path)):
-            raise Unchecked("it is a secret file")
-        if real not in self._opened and os.path.isfile(real):
-            try:
-                self._opened[real] = Source.of(self.redact(read_text(real, LARGEST_FILE)))
-            except UsageError:
-                raise Unchecked("it is binary, too large or unreadable") from None
-        return self._opened.get(real)
+def _check_all(
+    claims: Sequence[Claim], sources: Iterator[Source | Unchecked]
+) -> dict[Claim, Citation]:
+    """Keeps no file once it is read, and stops at the first that bears out every claim."""
+    results: dict[Claim, list[Citation | None]] = {claim: [] for claim in claims}
+    pending = list(claims)
+    for source in sources:
+        for claim in list(pending):
+            result = _compare(claim, source)
+            results[claim].append(result)
+            if result and result.status == "found":
+                pending.remove(claim)
+        if not pending:
+            break
+    return {claim: _best(claim, results[claim]) for claim in claims}
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        def walk() -> Iterator[tuple[str, str]]:
-            for folder, folders, names in os.walk(str(self.root)):
-                folders[:] = sorted(each for each in folders if each[0] != "." and each not in SKIPPED_FOLDERS)
-                yield from ((name, f"{folder}/{name}") for name in names)
 
-        paths: dict[str, list[str]] = {}
-        for name, path in islice(walk(), MOST_FILES):
-            paths.setdefault(name, []).append(path)
-        return paths
+def _best(claim: Claim, results: Sequence[Citation | None]) -> Citation:
+    telling = [result for result in results if result]
+    if results and not telling:
+        return _citation(claim, "unchecked", "the diff does not show that line")
+    best = min(telling, key=_rank, default=_citation(claim, "not_found", "there is no such file"))
+    if best.status == "not_found" and claim.why_unsure:
+        return replace(best, status="unchecked", note=f"{best.note}, but {claim.why_unsure}")
+    return best
+
+
+def _rank(result: Citation) -> tuple[int, bool]:
+    # Where a line is now says more than where it was.
+    if result.note == BEFORE_THE_CHANGE:
+        return BEST_FIRST.index("moved"), True
+    return BEST_FIRST.index(result.status), False
+
+
+def _compare(claim: Claim, source: Source | Unchecked) -> Citation | None:
+    """What one source says of a claim. A part of a file may say nothing."""
+    if isinstance(source, Unchecked):
+        return _citation(claim, "unchecked", source.why)
+    result = _by_its_quotation(claim, source) or _by_its_lines(claim, source)
+    if source.before_the_change:
+        if result.status not in ("found", "moved"):
+            return None
+        result = replace(result, status="found", note=BEFORE_THE_CHANGE, found_at=None)
+    shows_the_lines = source.has_line(claim.line) and source.has_line(claim.last_line)
+    if result.status == "not_found" and not (source.is_whole or shows_the_lines):
+        return None
+    if source.is_ambiguous and result.status == "found" and not result.quote:
+        return _citation(claim, "unchecked", "more than one file has that name")
+    return replace(result, file=source.file)
+
+
+def _by_its_quotation(claim: Claim, source: Source) -> Citation | None:
+    # Writers put the sentence's own full stop inside the quotation marks.
+    quote = claim.quote.rstrip(".,;:!?")
+    if not re.search(r"\w", quote):
+        return None
+    lines = source.locate(quote, claim.line, claim.last_line)
+    if lines and lines[0] <= claim.last_line and lines[1] >= claim.line:
+        excerpt = source.excerpt(*_to_show(claim, lines), quote)
+        return replace(_citation(claim, "found"), quote=claim.quote, excerpt=excerpt)
+    is_telling = " " in quote and len(quote) >= SHORTEST_TELLING_QUOTE
+    if lines and (claim.surely_quoted or is_telling):
+        moved = _citation(claim, "moved", f"the quotation is at line {lines[0]}")
+        excerpt = source.excerpt(*lines, quote)
+        return replace(moved, quote=claim.quote, found_at=lines[0], excerpt=excerpt)
+    if not claim.surely_quoted:
+        return None
+    result = _citation(claim, "not_found", "the quotation is not in that file")
+    if source.resembles(quote):
+        result = _citation(claim, "unchecked", "the file has those words, but not exactly so")
+    return replace(result, excerpt=source.excerpt(claim.line, claim.last_line))
+
+
+def _to_show(claim: Claim, quoted: tuple[int, int]) -> tuple[int, int]:
+    """The cited lines, unless an excerpt of them would miss the quotation."""
+    last_shown = min(claim.last_line, claim.line + EXCERPT_LINES - 1)
+    if claim.line <= quoted[0] and quoted[1] <= last_shown:
+        return claim.line, last_shown
+    return quoted
+
+
+def _by_its_lines(claim: Claim, source: Source) -> Citation:
+    # Editors and tools number the empty line after a file's last line break.
+    has_its_end = source.has_line(claim.last_line) or source.has_line(claim.last_line - 1)
+    result = _citation(claim, "found")
+    if not (source.has_line(claim.line) and has_its_end):
+        result = _citation(claim, "not_found", "the file has no such line")
+    return replace(result, quote="", excerpt=source.excerpt(claim.line, claim.last_line))
+
+
+def _citation(claim: Claim, status: CitationStatus, note: str = "") -> Citation:
+    return Citation(
+        turn="",
+        path=claim.path,
+        line=claim.line,
+        end_line=claim.end_line,
+        quote=claim.quote if claim.surely_quoted else "",
+        status=status,
+        note=note,
+    )

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from rebuttal.model.doubts import UNREAD, Doubt
 from rebuttal.model.events import Turn
-from rebuttal.model.objections import SETTLES, Action, Move, Objection, apply_move
+from rebuttal.model.objections import SETTLES, SEVERITIES, Action, Move, Objection, apply_move
 from rebuttal.model.replies import Marker
 from rebuttal.text.comparing import same_words
 from rebuttal.text.words import count
@@ -58,6 +59,22 @@ class Ledger:
             moves += self._answered(turn, earlier=moves)
         return moves + self._ignored(turns, moves)
 
+    def refusals(self, turn: Turn) -> list[Doubt]:
+        """A turn's well-formed markers that its speaker may not use."""
+        doubts = []
+        for marker in turn.markers:
+            if marker.kind == "objection" and turn.role == self.defender:
+                written = f"[OBJECTION {marker.severity}: {marker.text}]"
+                why: str | None = "this speaker answers objections, and raises none"
+            elif marker.kind in (*ANSWERS, *REPLIES) and marker.target != UNREAD:
+                written = f"[{marker.kind.upper()} {marker.target}]"
+                why = self._why_not(turn.role, marker)
+            else:
+                continue
+            if why and not self._repeats(marker):
+                doubts.append(Doubt(written, why))
+        return list(dict.fromkeys(doubts))
+
     def hand_over(self, role: str) -> list[Move]:
         """The moves that make `role` the owner of every objection."""
         others = [each for each in self.objections.values() if each.owner != role]
@@ -81,17 +98,20 @@ class Ledger:
         return "; ".join(parts)
 
     def _raised(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
-        """A speaker's new objections. Repeating one of its own raises nothing."""
+        """A speaker's new objections. Repeating one of its own raises nothing, unless as graver."""
         if turn.role == self.defender:
             return []
         own = [each for each in self.objections.values() if each.raised_by == turn.role]
-        titles = {same_words(each.title) for each in own}
+        ranks = {same_words(each.title): SEVERITIES.index(each.severity) for each in own}
         number = len(self.objections) + sum(move.action == "raise" for move in earlier)
         moves = []
         for marker in turn.markers:
-            if marker.kind != "objection" or same_words(marker.text) in titles:
+            if marker.kind != "objection":
                 continue
-            titles.add(same_words(marker.text))
+            words, rank = same_words(marker.text), SEVERITIES.index(marker.severity)
+            if words in ranks and rank >= ranks[words]:
+                continue
+            ranks[words] = rank
             number += 1
             id, title = f"O{number}", marker.text
             moves.append(
@@ -121,16 +141,31 @@ class Ledger:
         return list(ignored.values())
 
     def _allows(self, role: str, marker: Marker) -> bool:
+        return marker.kind in (*ANSWERS, *REPLIES) and not self._why_not(role, marker)
+
+    def _why_not(self, role: str, marker: Marker) -> str | None:
+        """Why a speaker may not make a move on the objection that it names."""
         objection = self.objections.get(marker.target)
-        if objection is None or not _is_live(objection, marker):
-            return False
-        if marker.kind in ANSWERS:
-            return self._is_target(role, objection)
-        if marker.kind not in REPLIES or role != objection.owner:
-            return False
-        # Another's objection may not be dropped before it has had an answer.
+        if objection is None:
+            return f"there is no objection {marker.target}"
+        if not _is_live(objection, marker):
+            return f"{objection.id} is already {objection.status}"
+        if marker.kind in ANSWERS and not self._is_target(role, objection):
+            return f"{objection.id} is not for this speaker to answer"
+        if marker.kind in REPLIES and role != objection.owner:
+            return f"{objection.id} is not this speaker's own"
         inherited = objection.owner != objection.raised_by
-        return marker.kind == "maintain" or not inherited or objection.defended
+        if marker.kind == "withdraw" and inherited and not objection.defended:
+            return "another's objection may not be dropped before it has had an answer"
+        return None
+
+    def _repeats(self, marker: Marker) -> bool:
+        """Whether a marker only says what the ledger holds already."""
+        if marker.kind == "objection":
+            titles = {same_words(each.title) for each in self.objections.values()}
+            return same_words(marker.text) in titles
+        objection = self.objections.get(marker.target)
+        return objection is not None and objection.status == SETTLES.get(marker.kind)
 
     def _is_target(self, role: str, objection: Objection) -> bool:
         if self.defender:

@@ -1,118 +1,120 @@
-"""Reads the markers in a reply. One counts only in the speaker's own prose."""
+"""Reads a reply: the markers that count, and the lines that look like markers but do not."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from rebuttal.model.objections import SEVERITIES
+from rebuttal.engine.reading.gist import gist
+from rebuttal.engine.reading.marker_syntax import EXAMPLE, ID, SIGNALS
+from rebuttal.engine.reading.notes import with_notes, with_scripts
+from rebuttal.engine.reading.sightings import Place, Sighting, find_sightings
+from rebuttal.engine.reading.wrapping import reply_layout
+from rebuttal.model.doubts import Doubt
 from rebuttal.model.replies import Marker
-from rebuttal.text.prose import own_prose, without_code_blocks
+from rebuttal.text.comparing import same_words
+from rebuttal.text.layout import Layout
 from rebuttal.text.words import clip
 
-OPENING = re.compile(
-    r"\[(OBJECTION|CONCEDE|DEFEND|ESCALATE|MAINTAIN|WITHDRAW|ASK_USER|CONVERGED|CONFIRM|OBJECT)(?=[\]: ])"
-    r"|(AGREED)[*_]{0,3}:"
-)
-LINE_START = re.compile(r"[ \t]*+(?:(?:[-*+•]|\d{1,9}[.)]|#{1,6})[ \t]++)*+[*_]{0,3}")
-BETWEEN_MARKERS = re.compile(r"[ *_,]*")
-BRACKET = re.compile(r"[\[\]]|\n[ \t]*\n")
-LINE = re.compile(r"[*_: \t]*+\n*+([^\n]*)")
-EXAMPLES = {"title", "question", "conclusion"}  # the words that stand in the prompts' own markers
-NOTE = 500
+__all__ = ["Reading", "gist", "read_markers", "read_reply", "same_words"]
+
+LONGEST_DOUBT = 200
+LONGEST_QUESTION = 500
+# These end a debate, pause it or run a script, so a line that may be a quotation is not enough.
+WEIGHTY = ("ask_user", "agreed", "probe", *SIGNALS)
+WHY_NOT = {
+    Place.SENTENCE_START: "it is not at the start of a line",
+    Place.MID_SENTENCE: "it is not at the start of a line",
+    Place.AFTER_A_PROMPT_SIGN: "it stands in a quotation",
+    Place.SET_APART: "it stands in code or a quotation",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that code makes of a reply's markers."""
+
+    markers: list[Marker]
+    doubts: list[Doubt]
+
+
+class _Known:
+    """Markers that a speaker may repeat without meaning them anew."""
+
+    def __init__(self, sightings: Iterable[Sighting]) -> None:
+        self._written: set[str] = set()
+        self._markers: set[tuple[str, str, str]] = set()
+        for sighting in sightings:
+            self._written.add(same_words(sighting.written))
+            for marker in sighting.parsed.markers:
+                # Whoever quotes a long title often cuts it short.
+                words = same_words(marker.text).split()[:40]
+                for length in range(len(words) + 1):
+                    self._markers.add((marker.kind, marker.target, " ".join(words[:length])))
+
+    def __contains__(self, sighting: Sighting) -> bool:
+        markers = {(it.kind, it.target, same_words(it.text)) for it in sighting.parsed.markers}
+        if markers and markers <= self._markers:
+            return True
+        return same_words(sighting.written) in self._written
 
 
 def read_markers(text: str) -> list[Marker]:
-    if not OPENING.search(text):
-        return []
-    prose = own_prose(text)
-    found = list(_spans(text, prose))
-    ends = [start for _, start, _ in found[1:]] + [len(text)]
-    return [
-        replace(marker, note=clip(text[end : min(until, end + 4 * NOTE)].strip("*_:—–-# \n"), NOTE))
-        for (markers, _, end), until in zip(found, ends, strict=False)
-        for marker in markers
-    ]
+    """The markers that count in a reply, in order."""
+    return read_reply(text).markers
 
 
-def _spans(text: str, prose: str) -> Iterator[tuple[list[Marker], int, int]]:
-    openings = [match for match in OPENING.finditer(prose) if match[1] == "ASK_USER" or _may_count(prose, match)]
-    done, led = 0, False
-    for match, until in zip(openings, [match.start() for match in openings[1:]] + [len(text)], strict=False):
-        kind, start = (match[1] or match[2]).lower(), match.start()
-        leads = _begins_line(prose, start) or (led and BETWEEN_MARKERS.fullmatch(prose, done, start))
-        if start < done or not (leads or kind == "ask_user"):
-            continue
-        inside, end = ("", match.end()) if kind == "agreed" else _bracketed(text, prose, match.end(), until)
-        inside = inside.strip(": \n")
-        if kind in ("ask_user", "agreed") and not inside:
-            inside, end = _rest_of_line(text, end, until)
-            if not leads and "?" not in prose[start:end]:
-                continue  # it only mentions the marker
-        if markers := _markers(kind, inside, _rest_of_line(text, end, until)[0]):
-            done, led = end, bool(leads)
-            yield markers, start, end
+def read_reply(text: str, shown: Iterable[str] = ()) -> Reading:
+    """Reads a reply. `shown` holds what others wrote, which its speaker may be quoting."""
+    layout = reply_layout(text)
+    sightings = list(find_sightings(layout))
+    if all(sighting.place is Place.LINE_START for sighting in sightings):
+        shown = ()  # nothing could be a quotation, and a large context is slow to read
+    heard = _Known(each for other in shown for each in find_sightings(reply_layout(other)))
+    counted = [sighting for sighting in sightings if _counts(layout, sighting, heard)]
+    counted, scripts = with_scripts(layout, counted)
+    applied = _Known(sighting for sighting in counted if not sighting.parsed.problem)
+    problems = {sighting.span: sighting.parsed.problem for sighting in counted}
+    doubts = []
+    for sighting in sightings:
+        why = problems.get(sighting.span)
+        if why is None and sighting not in applied:
+            why = _why_in_doubt(sighting, heard)
+        if why:
+            doubts.append(_doubt(sighting, why))
+    return Reading(with_notes(layout, counted, scripts), list(dict.fromkeys(doubts)))
 
 
-def _may_count(prose: str, match: re.Match[str]) -> bool:
-    before = prose[max(0, match.start() - 8) : match.start()]
-    return _begins_line(prose, match.start()) or before.rstrip(" *_,").endswith("]")
+def _doubt(sighting: Sighting, why: str) -> Doubt:
+    # An unknown word with no id after it: "[OBJETCION high: x]", "[BLOCKER: x]".
+    is_misspelt = (
+        sighting.kind is None and ":" in sighting.written and not ID.search(sighting.written[:20])
+    )
+    objects = sighting.kind == "objection" or is_misspelt
+    return Doubt(clip(sighting.written, LONGEST_DOUBT), why, objects)
 
 
-def _begins_line(prose: str, position: int) -> bool:
-    before = prose[max(0, position - 60) : position]
-    return ("\n" in before or position <= 60) and bool(LINE_START.fullmatch(before.rpartition("\n")[2]))
+def _counts(layout: Layout, sighting: Sighting, heard: _Known) -> bool:
+    if sighting.place is Place.AFTER_A_PROMPT_SIGN:
+        # Some tools print "> " before every reply.
+        return sighting.kind not in WEIGHTY and sighting not in heard
+    if sighting.kind == "ask_user" and sighting.place in (Place.SENTENCE_START, Place.MID_SENTENCE):
+        # A question counts anywhere in a line, but a mention of the marker asks nothing.
+        rest = layout.own_prose[sighting.span.end : sighting.span.end + LONGEST_QUESTION].partition(
+            "\n"
+        )[0]
+        asks = ":" in sighting.written or "?" in sighting.written + rest
+        return asks and sighting.parsed != EXAMPLE
+    return sighting.place is Place.LINE_START
 
 
-def _bracketed(text: str, prose: str, start: int, until: int) -> tuple[str, int]:
-    """Up to the bracket that closes the marker; without one, the rest of the line."""
-    depth = 1
-    for bracket in BRACKET.finditer(prose, start, until):
-        if bracket[0] not in "[]":
-            break
-        depth += 1 if bracket[0] == "[" else -1
-        if depth == 0:
-            return text[start : bracket.start()], bracket.end()
-    line, end = _rest_of_line(text, start, until)
-    return line.removesuffix("]"), end
-
-
-def _rest_of_line(text: str, start: int, until: int) -> tuple[str, int]:
-    line = LINE.match(text, start, until)
-    return (line[1].strip("* \t"), line.end()) if line else ("", start)
-
-
-def _markers(kind: Any, inside: str, after: str) -> list[Marker]:
-    if kind == "objection":
-        level, _, title = inside.partition(":")
-        severity = {"critical": "blocker"}.get(level.strip().lower(), level.strip().lower())
-        if severity not in SEVERITIES:
-            severity, title = "medium", title if title and level.strip() == "severity" else inside
-        title = clip(title.strip() or after, 200)
-        return [Marker(kind, title, severity=severity)] if _is_own(title) else []
-    if kind == "ask_user":
-        question, *options = (part.strip() for part in inside.split(" | "))
-        return [Marker(kind, question, options=list(filter(None, options)))] if _is_own(question) else []
-    if kind == "agreed":
-        return [Marker(kind, inside)] if _is_own(inside) else []
-    if kind in ("converged", "confirm", "object"):
-        return [Marker(kind)]
-    ids = re.findall(r"\bO\d{1,6}\b", inside[:300].partition(":")[0])
-    return [Marker(kind, target=target) for target in dict.fromkeys(ids)]
-
-
-def _is_own(text: str) -> bool:
-    word = text.strip("<>.… ").lower()
-    return bool(word) and word not in EXAMPLES
-
-
-def gist(text: str) -> str:
-    """A turn's position in one line: its first sentence of prose."""
-    for line in without_code_blocks(text[:3000]).split("\n"):
-        if line.lstrip().startswith(("#", ">", "\0")):
-            continue
-        line = re.sub(r"\[OBJECTION[^:\]]*:([^\]]*)\]", r"\1.", line)
-        line = re.sub(r"\[(?:ASK_USER|CON|DEFEND|ESCALATE|MAINTAIN|WITHDRAW|OBJECT)[^\]]*\]|\*\*", "", line)
-        if line := line.strip("-*: "):
-            return clip(re.split(r"(?<=.{20}[.!?])\s", line)[0], 160)
-    return ""
+def _why_in_doubt(sighting: Sighting, heard: _Known) -> str:
+    """Why a sighting was passed over, or nothing where it is plainly a mention or a quotation."""
+    if sighting.parsed == EXAMPLE or sighting.place is Place.MENTIONED:
+        return ""
+    is_one_word = len(same_words(sighting.written).split()) == 1
+    if is_one_word and sighting.place is Place.MID_SENTENCE:
+        return ""  # "I am not ready to say [CONVERGED]"
+    if is_one_word and sighting.place is Place.SENTENCE_START:
+        return WHY_NOT[sighting.place]  # "Nothing to add. [CONVERGED]", whoever said it before
+    if sighting in heard:
+        return ""
+    return WHY_NOT[sighting.place]

@@ -5,7 +5,7 @@ Templates get plain values that name no tool. Overrides rely on their names, so 
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from rebuttal.agents.preferences import GUIDES
@@ -17,9 +17,11 @@ from rebuttal.engine.slots import Prompt
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.transcript import Transcript
 from rebuttal.engine.user_input import UserInput
+from rebuttal.model.doubts import Doubt
 from rebuttal.model.objections import Objection
 from rebuttal.model.request import JUDGE, Seat
 from rebuttal.model.run import Run
+from rebuttal.text.numbering import numbered_context
 from rebuttal.text.words import clip
 
 Values = dict[str, object]
@@ -52,9 +54,18 @@ class Prompter:
         self._blind_transcript = Transcript(run, templates, self._hide_names)
 
     def call(
-        self, key: str, seat: Seat, prompt: Prompt, rejected: str = "", problem: str = ""
+        self,
+        key: str,
+        seat: Seat,
+        prompt: Prompt,
+        rejected: str = "",
+        problem: str = "",
+        doubts: Sequence[Doubt] = (),
     ) -> Call:
-        """The call for a turn. With a `problem`, it asks for the `rejected` reply again."""
+        """The call for a turn. With a `problem`, it asks for the `rejected` reply again.
+
+        `doubts` are the seat's earlier lines that are put to it again.
+        """
         request = self._run.request
         text = self._templates.render(prompt.template, **self._values(seat, prompt))
         schema = prompt.schema.as_json() if prompt.schema else None
@@ -63,6 +74,9 @@ class Prompter:
             text += "\n" + self._templates.render(
                 "shared/json", schema=compact, rejected=rejected, problem=problem
             )
+        elif doubts:
+            # Apart from the turn's own template, so that no override leaves it out.
+            text += "\n" + self._templates.render("shared/doubts", doubts=list(map(vars, doubts)))
         return Call(
             run=self._run.id,
             key=key,
@@ -95,10 +109,13 @@ class Prompter:
 
     def _subject(self) -> Values:
         request = self._run.request
+        context = []
+        for item in request.context:
+            context.append(vars(item) | {"numbered": numbered_context(item.kind, item.text)})
         return {
             "date": self._run.date,
             "topic": request.topic,
-            "context": [vars(item) for item in request.context],
+            "context": context,
             "instructions": request.instructions,
             "rounds": request.rounds,
         }

@@ -1,16 +1,17 @@
 """Takes one new turn: renders its prompt, calls its seat, checks the reply and records it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rebuttal.agents.protocol import Failure, Reply
 from rebuttal.engine.calls import Caller
 from rebuttal.engine.ledger import Ledger
-from rebuttal.engine.markers import gist, read_markers
+from rebuttal.engine.markers import gist, read_reply
 from rebuttal.engine.prompts import Prompter
 from rebuttal.engine.schemas import Invalid, Schema
 from rebuttal.engine.slots import Slot
 from rebuttal.errors import DebateFailed
+from rebuttal.model.doubts import listed
 from rebuttal.model.events import Record, Reseated, Turn, Warned
 from rebuttal.model.request import JUDGE, Seat
 from rebuttal.model.run import Run
@@ -77,12 +78,26 @@ class Speaker:
             **vars(reply.spent),
         )
         if turn.argues:
-            turn = replace(turn, markers=read_markers(turn.text), gist=gist(turn.text))
-            turn = replace(turn, did=self._ledger.describe(turn))
+            turn = self._read(turn, slot.prompt.sees)
         self._record(turn)
         for note in reply.notes:
             if note not in self._run.warnings:
                 self._record(Warned(warning=note))
+
+    def _read(self, turn: Turn, seen: Sequence[Turn]) -> Turn:
+        """The turn with its markers, and a warning of any that cannot be applied."""
+        quotable = [each.text for each in self._run.request.context]
+        quotable += [each.text for each in seen if each.role != turn.role]
+        for each in self._ledger.objections.values():
+            quotable.append(f"[OBJECTION {each.severity}: {each.title}]")
+        reading = read_reply(turn.text, quotable)
+        turn = replace(turn, markers=reading.markers, gist=gist(turn.text))
+        doubts = reading.doubts + self._ledger.refusals(turn)
+        warning = None
+        if doubts:
+            speaker = f"{self._run.name(turn.role)} in {turn.stage}"
+            warning = f"Code could not apply these as written by {speaker}: {listed(doubts)}."
+        return replace(turn, did=self._ledger.describe(turn), doubts=doubts, warning=warning)
 
     async def _ask_for_an_object(
         self, slot: Slot, seat: Seat, schema: Schema, admit: Admit
@@ -103,7 +118,8 @@ class Speaker:
     async def _ask(
         self, slot: Slot, seat: Seat, admit: Admit, rejected: str = "", problem: str = ""
     ) -> Reply:
-        call = self._prompter.call(slot.key, seat, slot.prompt, rejected, problem)
+        doubts = self._run.doubts.get(seat.role, [])
+        call = self._prompter.call(slot.key, seat, slot.prompt, rejected, problem, doubts)
         if seat.role == JUDGE and call.effort == "medium":
             call = replace(call, effort="high")
         return await self._caller.call(seat, slot.stage, call, admit)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rebuttal.model.doubts import Doubt
 from rebuttal.model.objections import Move
 from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation, Marker, MarkerKind, Question
@@ -96,6 +97,7 @@ class Turn(Paid):
     did: str = ""  # its moves, in a few words
     data: dict[str, object] | None = None  # the checked object, for a turn with a schema
     seconds: float | None = None
+    doubts: list[Doubt] = field(default_factory=list)
     type: Literal["turn"] = "turn"
 
     @property

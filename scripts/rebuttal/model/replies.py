@@ -50,6 +50,7 @@ class Citation:
     note: str = ""
     found_at: int | None = None
     excerpt: str = ""  # the real lines, numbered
+    file: str | None = None  # the file that `path` turned out to mean, from the project's top
 
     @property
     def place(self) -> str:

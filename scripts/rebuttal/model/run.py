@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rebuttal.model import events
+from rebuttal.model.doubts import Doubt, left_unresolved
 from rebuttal.model.events import Event, Turn
 from rebuttal.model.objections import Objection, apply_move
 from rebuttal.model.probes import Probe
@@ -186,6 +187,15 @@ class Run:
         """The debaters' turns, in the format's order."""
         argued = [turn for turn in self.turns.values() if turn.argues]
         return sorted(argued, key=lambda turn: turn.order)
+
+    @property
+    def doubts(self) -> dict[str, list[Doubt]]:
+        """The lines that looked like markers and are still unresolved, by their speaker's role."""
+        by_role: dict[str, list[Doubt]] = {}
+        for turn in self.said:
+            earlier = by_role.get(turn.role, [])
+            by_role[turn.role] = left_unresolved(earlier, turn.markers, turn.doubts)
+        return {role: doubts for role, doubts in by_role.items() if doubts}
 
     @property
     def open_questions(self) -> list[Question]:

@@ -158,7 +158,7 @@ class Session:
         )
         speaker = Speaker(run, record, caller, prompter, ledger)
         budget = Budget(run, self._clock, format.verdict_calls(request))
-        evidence = Evidence(project, request.context, caller.redact)
+        evidence = Evidence(project, request.context, caller.redact, request.folder)
         floor = Floor(run, record, speaker, budget)
         clerk = Clerk(run, record, ledger, user_input, evidence)
         debate = Debate(run, record, floor, clerk, self._terms.attended)

@@ -3,7 +3,7 @@
 from rebuttal.errors import UsageError
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
-from rebuttal.text.markdown import inert
+from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip, one_line
 from rebuttal.views.markdown import bullets, objections
 from rebuttal.views.report import Report, citation_counts, fate, report
@@ -25,7 +25,7 @@ def adr(run: Run) -> str:
             "Finish it, or export --as md."
         )
     told = report(run, verdict)
-    chosen = f"Chosen option: {inert(verdict.final_judgment)}"
+    chosen = inert_after("Chosen option:", verdict.final_judgment)
     against = told.sections.get("Disagreements", []) + told.sections.get("Dissent", [])
     sections = {
         "## Context and Problem Statement": _problem(run),
@@ -40,7 +40,7 @@ def adr(run: Run) -> str:
     consulted = ", ".join(dict.fromkeys(seat.tool for seat in run.seats.values()))
     blocks = [
         f"---\nstatus: proposed\ndate: {run.date}\nconsulted: {consulted}\n---",
-        f"# {inert(clip(run.request.topic, 100))}",
+        f"# {inert_line(clip(run.request.topic, 100))}",
     ]
     blocks += [f"{heading}\n\n{body}" for heading, body in sections.items() if body]
     return _blocks(*blocks) + "\n"

@@ -6,11 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 import jinja2
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rebuttal.model.objections import Move, Objection
 from rebuttal.model.run import Run
+from rebuttal.text.layout import markdown_reader
+from rebuttal.text.markdown import inert, inert_line
 from rebuttal.text.words import clip
 from rebuttal.views.report import about, citation_counts, citation_line, citations, fate, report
 from rebuttal.views.state import seats_and_format, spent, state_in_words
@@ -66,14 +67,15 @@ def page(run: Run) -> str:
 
 
 def _template() -> jinja2.Template:
-    reader = MarkdownIt("commonmark", {"html": False, "breaks": True})
-    reader.enable("table").disable(["image", "link", "autolink", "reference", "entity"])
+    # Tags and links are off. Entities are on, since inert text is written with them.
+    reader = markdown_reader().enable("entity")
+    reader.options["breaks"] = True
 
     def prose(text: str) -> Markup:
-        return Markup(MARKER.sub(r'<b class="marker">\g<0></b>', reader.render(text)))
+        return Markup(MARKER.sub(r'<b class="marker">\g<0></b>', reader.render(inert(text))))
 
     def line(text: str) -> Markup:
-        return Markup(reader.renderInline(text))
+        return Markup(reader.renderInline(inert_line(text)))
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),

@@ -1,12 +1,13 @@
 """The report as Markdown. Each part takes `shown`, which prepares somebody's text for it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from rebuttal.model.events import Turn
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
-from rebuttal.text.markdown import inert
+from rebuttal.text.markdown import inert, inert_cell, inert_line
 from rebuttal.text.words import clip, one_line
 from rebuttal.views.report import (
     WHY,
@@ -20,6 +21,7 @@ from rebuttal.views.report import (
 from rebuttal.views.state import spent
 
 __all__ = [
+    "AS_WRITTEN",
     "bullets",
     "detail",
     "fitted_verdict",
@@ -30,21 +32,32 @@ __all__ = [
     "verdict_text",
 ]
 
-Shown = Callable[[str], str]
 MOST_DOUBTFUL_CITATIONS = 40
 
 
-def bullets(items: Sequence[str], shown: Shown = inert) -> str:
+@dataclass(frozen=True)
+class Shown:
+    """How somebody's text is prepared: to stand as blocks of its own, and inside a line of ours."""
+
+    block: Callable[[str], str]
+    line: Callable[[str], str]
+
+
+INERT = Shown(inert, inert_line)
+AS_WRITTEN = Shown(str, str)  # for output that nothing will render
+
+
+def bullets(items: Sequence[str], shown: Shown = INERT) -> str:
     """A list, in which an item's later lines are its sub-items."""
     lines = []
     for item in items:
         first, *rest = item.split("\n")
-        lines.append(f"- {shown(first)}")
-        lines += [f"  - {shown(line)}" for line in rest]
+        lines.append(f"- {shown.line(first)}")
+        lines += [f"  - {shown.line(line)}" for line in rest]
     return "\n".join(lines)
 
 
-def verdict_text(run: Run, verdict: Verdict, shown: Shown = inert, table: bool = True) -> str:
+def verdict_text(run: Run, verdict: Verdict, shown: Shown = INERT, table: bool = True) -> str:
     """The whole report."""
     heading = f"## {report(run, verdict).heading}"
     return "\n\n".join([heading, *lead(run, verdict, shown), *detail(run, shown, table)])
@@ -53,31 +66,32 @@ def verdict_text(run: Run, verdict: Verdict, shown: Shown = inert, table: bool =
 def fitted_verdict(run: Run, verdict: Verdict, room: int) -> str:
     """The report in at most `room` characters. Long items are shortened before any is left out."""
     for most in (room, 2000, 600, 250, 120):
-        text = verdict_text(run, verdict, partial(clip, most=most), table=False)
+        clipped = partial(clip, most=most)
+        text = verdict_text(run, verdict, Shown(clipped, clipped), table=False)
         if len(text) <= room:
             return text
     whole_lines, _, _ = text[: room - 60].rpartition("\n")
     return f"{whole_lines}\n\n… The rest is in the transcript."
 
 
-def lead(run: Run, verdict: Verdict, shown: Shown = inert) -> list[str]:
+def lead(run: Run, verdict: Verdict, shown: Shown = INERT) -> list[str]:
     """What fits one screen: the answer, how firm it is, and what the user must decide."""
     told = report(run, verdict)
-    blocks = [shown(told.answer)]
+    blocks = [shown.block(told.answer)]
     if told.facts:
-        facts = [f"- **{name}:** {shown(one_line(text))}" for name, text in told.facts.items()]
+        facts = [f"- **{name}:** {shown.line(text)}" for name, text in told.facts.items()]
         blocks.append("\n".join(facts))
     if told.decide:
         blocks += ["**For you to decide**", bullets(told.decide, shown)]
     return blocks
 
 
-def detail(run: Run, shown: Shown = inert, table: bool = True) -> list[str]:
+def detail(run: Run, shown: Shown = INERT, table: bool = True) -> list[str]:
     """The rest of the report, or as much of it as an unfinished run has."""
     blocks = []
     sections = report(run, run.verdict).sections if run.verdict else {}
     for title, items in sections.items():
-        blocks += [f"### {title}", shown(items[0]) if title == WHY else bullets(items, shown)]
+        blocks += [f"### {title}", shown.block(items[0]) if title == WHY else bullets(items, shown)]
     if run.objections:
         blocks += ["### Objections", objections(run, shown, table)]
     if run.citations:
@@ -98,14 +112,14 @@ def _doubtful_citations(run: Run, shown: Shown) -> list[str]:
     return [bullets(lines, shown)] if lines else []
 
 
-def objections(run: Run, shown: Shown = inert, table: bool = True) -> str:
+def objections(run: Run, shown: Shown = INERT, table: bool = True) -> str:
     """Each objection and its fate, as a table or as a list."""
     rows, items = [], []
     for each in run.objections.values():
         by, became = run.name(each.raised_by), fate(run, each)
         items.append(f"**{each.id}** {each.severity}, from {by}: {each.title} → **{became}**")
         cells = (each.id, each.severity, each.title, by, became)
-        rows.append("| " + " | ".join(shown(cell).replace("|", "\\|") for cell in cells) + " |")
+        rows.append("| " + " | ".join(map(inert_cell, cells)) + " |")
     if not table:
         return bullets(items, shown)
     head = ["| Id | Severity | Objection | Raised by | Fate |", "|---|---|---|---|---|"]

@@ -39,7 +39,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
         "debate_log": [logged(turn) for turn in run.said],
         "questions": _each(run.questions, "id question options answer"),
         "objections": [_objection(each) for each in run.objections.values()],
-        "citations": _each(citations, "turn path line status end_line quote found_at"),
+        "citations": _each(citations, "turn path line status end_line quote found_at file"),
         "final_judgment": verdict and verdict.final_judgment,
         "reasoning": verdict and verdict.reasoning,
         "confidence": verdict and verdict.confidence,

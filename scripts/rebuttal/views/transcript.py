@@ -3,7 +3,7 @@
 from rebuttal.model.events import Exchange
 from rebuttal.model.replies import Question
 from rebuttal.model.run import Run
-from rebuttal.text.markdown import inert
+from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip
 from rebuttal.views.markdown import bullets, detail, turn_text, verdict_text
 from rebuttal.views.state import seats_and_format, spent, state_in_words, turn_title
@@ -15,7 +15,7 @@ def transcript(run: Run) -> str:
     facts = [f"Run: {run.id}", *seats_and_format(run)]
     if request.context:
         facts.append(f"Context: {', '.join(item.name for item in request.context)}")
-    blocks = [f"# {inert(clip(request.topic, 100))}", bullets(facts), *_result(run)]
+    blocks = [f"# {inert_line(clip(request.topic, 100))}", bullets(facts), *_result(run)]
     blocks += ["## Topic", inert(request.topic), *_turns_and_questions(run)]
     if run.chat:
         blocks += ["## Chat", *(_exchange(run, exchange) for exchange in run.chat)]
@@ -26,8 +26,8 @@ def _result(run: Run) -> list[str]:
     if run.verdict:
         return [verdict_text(run, run.verdict)]
     state = state_in_words(run) if run.closed else "in progress, or interrupted"
-    cause = f" {inert(run.failure.message)}" if run.failure else ""
-    return [f"**State:** {state}.{cause}", *detail(run)]
+    cause = run.failure.message if run.failure else ""
+    return [inert_after(f"**State:** {state}.", cause), *detail(run)]
 
 
 def _turns_and_questions(run: Run) -> list[str]:
@@ -44,11 +44,12 @@ def _turns_and_questions(run: Run) -> list[str]:
 
 
 def _question(question: Question) -> str:
-    answer = "*not answered yet*" if question.answer is None else inert(question.answer)
-    asked = f"**Question {question.id}:** {inert(question.question)}"
-    return f"## User input\n\n{asked}\n\n**Answer:** {answer}"
+    answer = "*not answered yet*" if question.answer is None else question.answer
+    asked = inert_after(f"**Question {question.id}:**", question.question)
+    return f"## User input\n\n{asked}\n\n{inert_after('**Answer:**', answer)}"
 
 
 def _exchange(run: Run, exchange: Exchange) -> str:
     speaker = run.name(exchange.role)
-    return f"**You:** {inert(exchange.message)}\n\n**{speaker}:**\n\n{inert(exchange.reply)}"
+    asked = inert_after("**You:**", exchange.message)
+    return f"{asked}\n\n**{speaker}:**\n\n{inert(exchange.reply)}"

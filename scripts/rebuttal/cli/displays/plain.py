@@ -14,7 +14,7 @@ from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 from rebuttal.text.words import clip, duration
 from rebuttal.views import state
-from rebuttal.views.markdown import verdict_text
+from rebuttal.views.markdown import AS_WRITTEN, verdict_text
 from rebuttal.views.report import citation_line
 
 HEARTBEAT = 60.0  # seconds of silence, after which we say that the run is alive
@@ -107,7 +107,7 @@ class Display:
 
     def verdict(self, run: Run, verdict: Verdict) -> None:
         """Shows the report."""
-        self.say("\n" + verdict_text(run, verdict, str, table=False))
+        self.say("\n" + verdict_text(run, verdict, AS_WRITTEN, table=False))
 
     def end(self, run: Run, status: int) -> None:
         """Shows how the run stands, as the command exits with `status`."""

@@ -10,6 +10,7 @@ from rebuttal.engine.schemas import Filled, Form, Fraction
 from rebuttal.formats.review.options import REVISE
 from rebuttal.formats.review.revision import with_a_revision
 from rebuttal.formats.review.rules import Pick, recorded_pick
+from rebuttal.formats.shared.doubts import lowered_for_doubts
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
 from rebuttal.model.objections import SEVERITIES, Objection
@@ -63,10 +64,11 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     ruled = await hearing.decide()
     final = ruled.ruling
     outcome, notes = _lowered(final.outcome, debate.ledger.objections.values())
+    outcome, doubted = lowered_for_doubts(outcome, debate.run)
     verdict = replace(
         _with_sections(ruled.verdict(), final),
         outcome=outcome,
-        notes=notes,
+        notes=notes + doubted,
         final_judgment=f"{outcome}: {final.recommendation}",
         unresolved=[decision.question for decision in final.decisions],
     )
