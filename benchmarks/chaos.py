@@ -1,8 +1,8 @@
-"""Seeded runs of every format under kill -9, signals and tool faults: python benchmarks/chaos.py [RUNS]
+"""Runs of every format under kill -9, signals and tool faults: python benchmarks/chaos.py [RUNS]
 
-Each is resumed to its end. It fails if a finished turn is lost or paid for twice, a process or a temporary folder
-is left, or a traceback is printed. The seeds fix the faults and the delays; where in the run a signal lands also
-depends on the machine.
+Each is resumed to its end. It fails if a finished turn is lost or paid for twice, a process or a
+temporary folder is left, or a traceback is printed. The seeds fix the faults and the delays; where
+in the run a signal lands also depends on the machine.
 """
 
 import random
@@ -28,7 +28,8 @@ FAULTS = [
     {"before": "os.kill(os.getpid(), 9)"},
     {"before": "import signal; signal.signal(15, signal.SIG_IGN); time.sleep(300)"},
     {
-        "before": "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); time.sleep(300); os._exit(0)"
+        "before": "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); "
+        "time.sleep(300); os._exit(0)"
     },
     {"say": "[ASK_USER: What about <turn>?]"},
 ]

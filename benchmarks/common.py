@@ -9,8 +9,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 WORDS = """
-    the a design needs measured answer since load may grow cache queue index write read fails under retry. deploy,
-    rollback latency budget owner schema tenant limit when unless because we should could not every request store.
+    the a design needs measured answer since load may grow cache queue index write read fails
+    under retry. deploy, rollback latency budget owner schema tenant limit when unless because we
+    should could not every request store.
 """
 
 
@@ -29,7 +30,7 @@ def spread(figures, digits=2):
 
 
 def filler(size, seed=0):
-    """`size` bytes of words in a seeded order. A repeated sentence would set off gemini's loop detector."""
+    """Words in a seeded order. A repeated sentence would set off gemini's loop detector."""
     return " ".join(random.Random(seed).choices(WORDS.split(), k=size // 3))[:size]
 
 

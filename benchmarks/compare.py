@@ -1,6 +1,7 @@
-"""A default review by Rebuttal and by multi-model-debate, side by side: python benchmarks/compare.py [REPEATS]
+"""A plan review by Rebuttal and by multi-model-debate: python benchmarks/compare.py [REPEATS]
 
-Both drive the real claude, codex and gemini, sealed, against a stand-in that answers each call with 3 KB after 2 s.
+Both drive the real claude, codex and gemini, sealed, against a stand-in that answers each call
+with 3 KB after 2 s.
 It installs the peer and the CLIs, then starts itself again inside the seal.
 """
 
@@ -71,7 +72,7 @@ def for_them(request, agree):
 
 
 def repeated_share(requests):
-    """Of the text sent, the share that an earlier request to the same API began with. Ids and metadata are left out."""
+    """Of the text sent, less ids and metadata, the share that an earlier request began with."""
     earlier, repeated, sent = [], 0, 0
     for request in requests:
         parts = [

@@ -1,4 +1,4 @@
-"""Our own time and memory, and how they grow, with instant fake tools: python benchmarks/overhead.py"""
+"""Our own time and memory, with instant fake tools: python benchmarks/overhead.py"""
 
 import json
 import os
@@ -20,21 +20,26 @@ INSTANT = """#!/bin/sh
 case $DEBATE_TURN in verdict*|synthesis) reply=ruling ;; *) reply=turn ;; esac
 exec {cat} "$FAKE/$reply.${{0##*/}}"
 """
+TURN = '[OBJECTION high: It is slow]\nSee plan.md:4 "no rollback".\n\n```python\nx = 1\n```\n\n'
+DIALOGUE = "claude and codex discuss caching"
+RUNS = [
+    ("Challenge", ["codex vs gemini about caching", "--effort", "low"]),
+    ("Dialogue", [DIALOGUE, "--rounds", 25]),
+    ("Dialogue", [DIALOGUE, "--rounds", 100]),
+]
+CONTEXTS = {"": [], ", 600 KB of context": ["--context", "file=context.md"]}
 
 
 def instant_world(folder):
     world = World(f"{folder}/world", f"{folder}/cache")
-    turn = f'[OBJECTION high: It is slow]\nSee plan.md:4 "no rollback".\n\n```python\nx = 1\n```\n\n{filler(3000)}'
-    world.debate(
-        "codex vs gemini about caching"
-    )  # fills the bytecode cache, and shows the judge's schema
+    # This fills the bytecode cache, and shows the judge's schema.
+    world.debate("codex vs gemini about caching")
     ruling = json.dumps(fill(schema_in(world.prompt("verdict/seated")), tradeoffs=[]))
     for tool in ("claude", "codex", "gemini"):
         (world.bin / tool).write_text(INSTANT.format(cat=shutil.which("cat")))
-        for name, text in (("turn", turn), ("ruling", ruling)):
-            (world.fake / f"{name}.{tool}").write_text(
-                "".join(json.dumps(each) + "\n" for each in events(tool, text))
-            )
+        for name, text in (("turn", TURN + filler(3000)), ("ruling", ruling)):
+            lines = [json.dumps(event) + "\n" for event in events(tool, text)]
+            (world.fake / f"{name}.{tool}").write_text("".join(lines))
     world.write("context.md", filler(599 * 1024))
     return world
 
@@ -49,38 +54,23 @@ def measure(world, arguments):
     return time.perf_counter() - began, usage.ru_maxrss / (2**20 if psutil.MACOS else 2**10)
 
 
+def figures_for(world, arguments):
+    measured = []
+    for _ in range(REPEATS):
+        shutil.rmtree(world.runs)
+        measured.append(measure(world, arguments))
+    seconds, memory = zip(*measured, strict=True)
+    calls = len(world.events("call"))
+    # A prompt is saved without a large context.
+    largest = max(path.stat().st_size for path in world.run.glob("calls/*.prompt.md"))
+    return calls, spread(seconds), f"{1 + 0.02 * calls:.2f}", f"{max(memory):.0f}", largest // 1000
+
+
 def turns(world):
     rows = [("Run", "Calls", "Seconds", "Goal", "Peak MB", "Largest prompt beyond its context, KB")]
-    runs = [("Challenge", ["codex vs gemini about caching", "--effort", "low"])]
-    runs += [
-        ("Dialogue", ["claude and codex discuss caching", "--rounds", rounds])
-        for rounds in (25, 100)
-    ]
-    for context in (0, 599 * 1024):
-        for name, arguments in runs:
-            seconds, memory = [], []
-            for _ in range(REPEATS):
-                shutil.rmtree(world.runs)
-                figures = measure(
-                    world, arguments + ["--context", "file=context.md"] * bool(context)
-                )
-                seconds.append(figures[0])
-                memory.append(figures[1])
-            calls = len(world.events("call"))
-            largest = max(
-                path.stat().st_size for path in world.run.glob("calls/*.prompt.md")
-            )  # saved without the context
-            title = name + ", 600 KB of context" * bool(context)
-            rows.append(
-                (
-                    title,
-                    calls,
-                    spread(seconds),
-                    f"{0.4 + 0.02 * calls:.2f}",
-                    f"{max(memory):.0f}",
-                    largest // 1000,
-                )
-            )
+    for with_context, flags in CONTEXTS.items():
+        for name, arguments in RUNS:
+            rows.append((name + with_context, *figures_for(world, arguments + flags)))
     table(*rows)
 
 

@@ -1,4 +1,4 @@
-"""Runs a debate from Python, with the tools on PATH or with ANTHROPIC_API_KEY: python examples/tabs_or_spaces.py"""
+"""Runs a debate from Python, with the tools on PATH or with ANTHROPIC_API_KEY."""
 
 import sys
 

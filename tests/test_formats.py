@@ -11,7 +11,8 @@ CONVERGES = "Nothing more.\n[CONVERGED]"
 # Passes only if another call is in flight at the same time.
 MEETS = """
 open(f"{os.environ['FAKE']}/met-{os.getpid()}", "w").close()
-while len([name for name in os.listdir(os.environ["FAKE"]) if name.startswith("met-")]) < 2: time.sleep(0.01)
+while sum(name.startswith("met-") for name in os.listdir(os.environ["FAKE"])) < 2:
+    time.sleep(0.01)
 """
 
 

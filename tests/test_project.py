@@ -64,7 +64,7 @@ def test_the_commands_in_running_text_parse():
     for command in commands:
         words = shlex.split(command)
         # Any words at all make a request, so a misspelt subcommand would pass for one.
-        is_a_request = " " in words[0] or words[0] in ("REQUEST", "--help") or "vs" in words
+        is_a_request = " " in words[0] or words[0].startswith("-") or "vs" in words
         assert route(words)[0] == ("run" if is_a_request else ALIASES.get(words[0], words[0]))
 
 

@@ -1,4 +1,4 @@
-"""The central test: every format, resumed from every prefix of its journal, with seeded failures."""
+"""Every format, resumed from every prefix of its journal, with seeded failures."""
 
 import json
 import random

@@ -34,9 +34,9 @@ def test_the_six_phases_and_their_files(world):
         ("strategist", "claude"),
         ("judge", "claude"),
     ]
-    names = """00_game_plan.md p1_gemini_baseline.json p1_codex_baseline.json p2_r1_gemini.json p2_r2_codex.json
-        p3_winner_decision.md p3_winner.txt p4_peer_review.md p5_r0_strategist.md p5_r1_winner.md p5_r1_strategist.md
-        p6_final_position.md status.txt"""
+    names = """00_game_plan.md p1_gemini_baseline.json p1_codex_baseline.json p2_r1_gemini.json
+        p2_r2_codex.json p3_winner_decision.md p3_winner.txt p4_peer_review.md p5_r0_strategist.md
+        p5_r1_winner.md p5_r1_strategist.md p6_final_position.md status.txt"""
     files = {name: (world.run / name).read_text() for name in names.split()}
     assert (files["00_game_plan.md"], files["p3_winner.txt"]) == (PLAN, "WINNER=gemini\n")
     assert json.loads(files["p1_codex_baseline.json"])["issues"][0]["id"] == "O2"

@@ -57,15 +57,18 @@ def test_the_live_view_shows_the_speaker_its_file_and_its_words(world):
 import json
 def wait(name):
     while not os.path.exists(name): time.sleep(0.02)
-print(json.dumps({"type": "tool_use", "tool_name": "read_file", "parameters": {"path": "src/cache.py"}}), flush=True)
+reading = {"type": "tool_use", "tool_name": "read_file", "parameters": {"path": "src/cache.py"}}
+print(json.dumps(reading), flush=True)
 wait("one")
-print(json.dumps({"type": "message", "role": "assistant", "content": "Streamed early.\\n"}), flush=True)
+saying = {"type": "message", "role": "assistant", "content": "Streamed early.\\n"}
+print(json.dumps(saying), flush=True)
 wait("two")
 """
     world.script({"turn": "r2/challenger", "before": streams})
     child = terminal(world, *REQUESTS["challenge"], "--yes")
     child.expect(
-        r"gemini \(challenger\).{0,30} s · round 2[^/]*read_file src/cache.py.*1 open objection.*300 tokens in"
+        r"gemini \(challenger\).{0,30} s · round 2[^/]*read_file src/cache.py"
+        r".*1 open objection.*300 tokens in"
     )
     world.write("one", "")
     child.expect_exact("Streamed early.")

@@ -10,7 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 from rig.world import REQUESTS
 
-AWKWARD = "[/etc/hosts] list[int] C:\\new <script>document.title='ran'</script> ![x](http://127.0.0.1:1/x.png) <img src=x>"
+AWKWARD = (
+    "[/etc/hosts] list[int] C:\\new <script>document.title='ran'</script> "
+    "![x](http://127.0.0.1:1/x.png) <img src=x>"
+)
 MADR = [
     "Context and Problem Statement",
     "Considered Options",

@@ -1,4 +1,4 @@
-"""Records what a release promises, for test_promises.py. At a release: python tests/rig/release.py"""
+"""Records a release's promises, for test_promises.py: python tests/rig/release.py"""
 
 import dataclasses
 import inspect

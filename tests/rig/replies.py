@@ -10,7 +10,7 @@ def schema_in(prompt):
 
 
 def fill(schema, prefers="steady", name="", **fields):
-    """An object that fits. A steady judge picks the same label in any order; one that prefers "first" does not."""
+    """An object that fits. A judge that prefers "first" changes its pick with the order."""
     if "properties" in schema:
         return {
             key: fill(value, prefers, key) for key, value in schema["properties"].items()

@@ -13,6 +13,7 @@ from rebuttal.cli.parser import (
     Parser,
     one_of,
 )
+from rebuttal.model.objections import SEVERITIES
 from rebuttal.model.request import EFFORTS
 from rebuttal.service import vocabulary
 
@@ -67,6 +68,8 @@ def _review(add: Flags) -> None:
     add.switch("--stdin", "read the plan from standard input")
     outcomes = one_of("blocked", "conditional")
     add.value("--fail-on", "OUTCOME", "exit 3 at blocked, or conditional and worse", type=outcomes)
+    severities = one_of(*SEVERITIES)
+    add.value("--fail-at", "SEVERITY", "exit 3 if a fault this severe stands", type=severities)
     add.listed_in([]).switch("--skip-protocol", "multi-model-debate's; it does nothing")
 
 

@@ -10,11 +10,11 @@ from rebuttal.cli.displays import display_for
 from rebuttal.cli.displays.plain import Display
 from rebuttal.cli.invocation import Invocation
 from rebuttal.cli.signals import ignore_signals
+from rebuttal.model.gate import fails_its_gate
 from rebuttal.model.run import Run
 from rebuttal.service import amendments, history
 
 POLL = 0.05
-FAILING_OUTCOMES = {"blocked": ("BLOCKED",), "conditional": ("BLOCKED", "CONDITIONAL")}
 
 
 def wait_for(call: Invocation, folder: Path) -> int:
@@ -53,7 +53,6 @@ def finish(display: Display, work: Callable[[], Run], only_watching: bool = Fals
 
 def exit_status(run: Run) -> int:
     """That of the run's state, unless its verdict fails the gate that the user set."""
-    failing = FAILING_OUTCOMES.get(run.request.fail_on or "", ())
-    if run.verdict and run.verdict.outcome in failing:
+    if fails_its_gate(run):
         return exits.GATED
     return exits.BY_STATE[run.state]

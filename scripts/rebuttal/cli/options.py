@@ -11,7 +11,7 @@ def options_from(call: Invocation) -> Options:
     """All but the request's words and the plan's file, which each subcommand reads its own way."""
     args = call.args
     format, rounds = _format_and_rounds(args)
-    in_ci = bool(args.fail_on) and not args.host and not call.at_a_terminal
+    in_ci = bool(args.fail_on or args.fail_at) and not args.host and not call.at_a_terminal
     return Options(
         plan="-" if args.stdin else None,
         format=format,
@@ -31,6 +31,7 @@ def options_from(call: Invocation) -> Options:
         no_questions=args.no_questions or in_ci,
         on_failure=args.on_failure,
         fail_on=args.fail_on,
+        fail_at=args.fail_at,
         max_calls=args.max_calls,
         max_minutes=args.max_minutes,
         max_cost=args.max_cost,

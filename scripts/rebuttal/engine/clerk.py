@@ -1,13 +1,17 @@
 """Records what each batch of turns changes: the ledger, the checked citations and the questions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
 
+from rebuttal.engine.citations import read_claims
 from rebuttal.engine.evidence import Evidence
 from rebuttal.engine.interruptions import Waiting
 from rebuttal.engine.ledger import Ledger
 from rebuttal.engine.user_input import UserInput
 from rebuttal.model.events import Batch, Record, Turn
-from rebuttal.model.replies import Question
+from rebuttal.model.objections import Move
+from rebuttal.model.replies import Citation, Question
 from rebuttal.model.run import Run
 from rebuttal.text.comparing import same_words
 
@@ -54,7 +58,7 @@ class Clerk:
         room = 0 if nobody_to_ask else self.user_input.questions_left
         return Batch(
             key=key,
-            moves=self.ledger.moves(turns),
+            moves=[_with_its_citations(move, citations) for move in self.ledger.moves(turns)],
             citations=citations,
             questions=questions[:room],
             unasked=[each.question for each in questions[room:]],
@@ -73,3 +77,15 @@ class Clerk:
                 number = len(self._run.questions) + len(questions) + 1
                 questions.append(Question(number, turn.key, marker.text, marker.options, turn.role))
         return questions
+
+
+def _with_its_citations(move: Move, citations: Sequence[Citation]) -> Move:
+    """Notes which of its turn's citations stand in a move's own words."""
+    places = {}
+    for each in citations:
+        if each.turn == move.turn:
+            places[PurePath(each.path).name, each.line, each.end_line] = each.place
+    cites = []
+    for claim in read_claims(f"{move.title}\n\n{move.note}"):
+        cites.append(places.get((PurePath(claim.path).name, claim.line, claim.end_line)))
+    return replace(move, cites=tuple(dict.fromkeys(filter(None, cites))))

@@ -5,19 +5,31 @@ from typing import cast
 
 from rebuttal.model.doubts import UNREAD, Doubt
 from rebuttal.model.events import Turn
-from rebuttal.model.objections import SETTLES, SEVERITIES, Action, Move, Objection, apply_move
+from rebuttal.model.objections import (
+    SETTLES,
+    SEVERITIES,
+    Action,
+    Move,
+    Objection,
+    apply_move,
+    number_of,
+)
 from rebuttal.model.replies import Marker
 from rebuttal.text.comparing import same_words
 from rebuttal.text.words import count
 
-ANSWERS = ("concede", "defend", "escalate")  # by an objection's target
+ANSWERS = ("concede", "concede_in_part", "defend", "escalate")  # by an objection's target
 REPLIES = ("maintain", "withdraw")  # by its owner
+# Where every answer counts, each of these outweighs those before it.
+WEIGHTS = ("raise", "maintain", *ANSWERS, "withdraw", "same")
 PAST_TENSE = {
     "concede": "conceded",
     "withdraw": "withdrawn",
     "escalate": "escalated",
     "defend": "defended",
     "maintain": "maintained",
+    "concede_in_part": "conceded in part",
+    "same": "merged",
 }
 
 
@@ -25,12 +37,19 @@ class Ledger:
     """The objections at this point of the format, which in a replay is not yet the journal's end.
 
     Where there is a `defender`, that role answers every objection and raises none. Otherwise
-    anyone may answer an objection that is not their own.
+    anyone may answer an objection that is not their own. The first seat to settle one settles it,
+    unless `every_answer_counts`: then one seat's defence outweighs another's concession.
     """
 
-    def __init__(self, defender: str | None = None) -> None:
+    def __init__(self, defender: str | None = None, every_answer_counts: bool = False) -> None:
         self.defender = defender
         self.objections: dict[str, Objection] = {}
+        self._every_answer_counts = every_answer_counts
+        self._closed = False
+
+    def close(self) -> None:
+        """From here on, no new objection is taken."""
+        self._closed = True
 
     @property
     def open(self) -> list[Objection]:
@@ -57,23 +76,34 @@ class Ledger:
         for turn in turns:
             moves += self._raised(turn, earlier=moves)
             moves += self._answered(turn, earlier=moves)
+        moves += self._merged(turns)
+        if self._every_answer_counts:
+            moves.sort(key=lambda move: WEIGHTS.index(move.action))
         return moves + self._ignored(turns, moves)
 
     def refusals(self, turn: Turn) -> list[Doubt]:
         """A turn's well-formed markers that its speaker may not use."""
-        doubts = []
-        for marker in turn.markers:
-            if marker.kind == "objection" and turn.role == self.defender:
-                written = f"[OBJECTION {marker.severity}: {marker.text}]"
-                why: str | None = "this speaker answers objections, and raises none"
-            elif marker.kind in (*ANSWERS, *REPLIES) and marker.target != UNREAD:
-                written = f"[{marker.kind.upper()} {marker.target}]"
-                why = self._why_not(turn.role, marker)
-            else:
-                continue
-            if why and not self._repeats(marker):
-                doubts.append(Doubt(written, why))
-        return list(dict.fromkeys(doubts))
+        doubts = [self._refusal(turn.role, marker) for marker in turn.markers]
+        return list(dict.fromkeys(filter(None, doubts)))
+
+    def _refusal(self, role: str, marker: Marker) -> Doubt | None:
+        if self._repeats(marker):
+            return None
+        why = None
+        if marker.kind == "objection":
+            written = f"[OBJECTION {marker.severity}: {marker.text}]"
+            if role == self.defender:
+                why = "this speaker answers objections, and raises none"
+            elif self._closed:
+                why = "it came after the time for new objections"
+        elif marker.kind == "same":
+            written = f"[SAME {' '.join([marker.target, *marker.others])}]"
+            why = self._why_not_the_same(marker)
+        elif marker.kind in (*ANSWERS, *REPLIES) and marker.target != UNREAD:
+            word, _, part = marker.kind.replace("_", " ").partition(" ")
+            written = f"[{word.upper()} {marker.target} {part}".rstrip() + "]"
+            why = self._why_not(role, marker)
+        return Doubt(written, why) if why else None
 
     def hand_over(self, role: str) -> list[Move]:
         """The moves that make `role` the owner of every objection."""
@@ -99,7 +129,7 @@ class Ledger:
 
     def _raised(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
         """A speaker's new objections. Repeating one of its own raises nothing, unless as graver."""
-        if turn.role == self.defender:
+        if self._closed or turn.role == self.defender:
             return []
         own = [each for each in self.objections.values() if each.raised_by == turn.role]
         ranks = {same_words(each.title): SEVERITIES.index(each.severity) for each in own}
@@ -122,6 +152,8 @@ class Ledger:
     def _answered(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
         """A speaker's last word on each objection, unless an earlier seat has just settled it."""
         settled = {move.id for move in earlier if move.action in SETTLES}
+        if self._every_answer_counts:
+            settled.clear()
         last_words = {}
         for marker in turn.markers:
             if marker.target not in settled and self._allows(turn.role, marker):
@@ -130,9 +162,31 @@ class Ledger:
                 last_words[marker.target] = move
         return list(last_words.values())
 
+    def _merged(self, turns: Sequence[Turn]) -> list[Move]:
+        """The objections that anyone called the same. The lowest id stands for them all."""
+        stands_for = {each.id: each.same_as for each in self.objections.values() if each.same_as}
+
+        def lowest(id: str) -> str:
+            return lowest(stands_for[id]) if id in stands_for else id
+
+        moves = []
+        for turn in turns:
+            for marker in turn.markers:
+                if marker.kind != "same" or self._why_not_the_same(marker):
+                    continue
+                named = (marker.target, *marker.others)
+                first, *rest = sorted({lowest(id) for id in named}, key=number_of)
+                for id in rest:
+                    stands_for[id] = first
+                    moves.append(Move(id, "same", turn.role, turn.key, marker.note, same_as=first))
+        return moves
+
     def _ignored(self, turns: Sequence[Turn], moves: Sequence[Move]) -> list[Move]:
         """One move for each objection that was put to these speakers, and that none took up."""
         heard = {move.id for move in moves if move.action in (*ANSWERS, *SETTLES)}
+        for move in moves:
+            if move.action == "same":
+                heard |= {move.id, move.same_as}
         ignored = {}
         for turn in turns:
             for objection in self.owed_by(turn.role):
@@ -157,6 +211,18 @@ class Ledger:
         inherited = objection.owner != objection.raised_by
         if marker.kind == "withdraw" and inherited and not objection.defended:
             return "another's objection may not be dropped before it has had an answer"
+        return None
+
+    def _why_not_the_same(self, marker: Marker) -> str | None:
+        """Merged into one that is settled, an open objection would vanish without an answer."""
+        for id in (marker.target, *marker.others):
+            if id not in self.objections:
+                return f"there is no objection {id}"
+            objection = self.objections[id]
+            while objection.same_as:
+                objection = self.objections[objection.same_as]
+            if objection.status != "open":
+                return f"{objection.id} is already {objection.status}"
         return None
 
     def _repeats(self, marker: Marker) -> bool:

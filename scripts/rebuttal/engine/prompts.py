@@ -42,6 +42,7 @@ class Prompter:
         user_input: UserInput,
         session: str,
         project: str | None,  # the folder that seats may read
+        judge_reads: bool = False,
     ) -> None:
         self._run = run
         self._templates = templates
@@ -50,6 +51,7 @@ class Prompter:
         self._user_input = user_input
         self._session = session
         self._project = project
+        self._judge_reads = judge_reads
         self._open_transcript = Transcript(run, templates, _unmasked)
         self._blind_transcript = Transcript(run, templates, self._hide_names)
 
@@ -87,13 +89,16 @@ class Prompter:
             effort=request.effort,
             schema=schema,
             project=self._project,
-            browse=seat.role != JUDGE,
+            browse=self._may_read(seat),
             web=request.web and seat.role != JUDGE,
             temperature=request.temperature,
         )
 
+    def _may_read(self, seat: Seat) -> bool:
+        return seat.role != JUDGE or self._judge_reads
+
     def _reads(self, seat: Seat) -> bool:
-        return seat.role != JUDGE and self._toolbox.can_read(seat.tool, self._project)
+        return self._may_read(seat) and self._toolbox.can_read(seat.tool, self._project)
 
     def _values(self, seat: Seat, prompt: Prompt) -> Values:
         mask = self._hide_names if seat.role == JUDGE else _unmasked

@@ -98,6 +98,7 @@ class Turn(Paid):
     data: dict[str, object] | None = None  # the checked object, for a turn with a schema
     seconds: float | None = None
     doubts: list[Doubt] = field(default_factory=list)
+    blind: bool = False  # its tool's own sandbox kept it from the files
     type: Literal["turn"] = "turn"
 
     @property

@@ -4,9 +4,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Action = Literal[
-    "raise", "concede", "defend", "escalate", "maintain", "withdraw", "ignore", "inherit"
+    "raise",
+    "concede",
+    "concede_in_part",
+    "defend",
+    "escalate",
+    "maintain",
+    "withdraw",
+    "same",
+    "ignore",
+    "inherit",
 ]
-Status = Literal["open", "conceded", "withdrawn", "escalated"]
+Status = Literal["open", "conceded", "withdrawn", "escalated", "merged"]
 
 SEVERITIES = ("blocker", "high", "medium", "low")  # the worst first
 SETTLES: dict[str, Status] = {
@@ -14,6 +23,7 @@ SETTLES: dict[str, Status] = {
     "withdraw": "withdrawn",
     "escalate": "escalated",
 }
+DISPUTES = ("defend", "concede_in_part")
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,8 @@ class Move:
     note: str = ""
     title: str = ""
     severity: str = ""
+    same_as: str = ""  # the objection with a lower id that now stands for this one
+    cites: tuple[str, ...] = ()  # the `place` of each citation in its title and note
 
 
 @dataclass
@@ -40,13 +52,23 @@ class Objection:
     owner: str  # who presses it now
     status: Status = "open"
     history: list[Move] = field(default_factory=list)
+    same_as: str = ""  # the objection that stands for it, once it is merged
 
     def apply(self, move: Move) -> None:
         """Adds a move to its history."""
         self.history.append(move)
-        self.status = SETTLES.get(move.action, self.status)
         if move.action == "inherit":
             self.owner = move.role
+        elif move.action == "same":
+            self.status, self.same_as = "merged", move.same_as
+        elif move.action in DISPUTES:
+            self.status = "open"  # another seat may have conceded it in the same batch
+        else:
+            self.status = SETTLES.get(move.action, self.status)
+
+    def stand_for(self, other: "Objection") -> None:
+        """Takes the higher severity of the two."""
+        self.severity = worst(self.severity, other.severity)
 
     @property
     def last(self) -> Move:
@@ -56,7 +78,7 @@ class Objection:
     @property
     def awaits_answer(self) -> bool:
         """Whether it is its target's turn to speak."""
-        return self.status == "open" and self.last.action != "defend"
+        return self.status == "open" and self.last.action not in DISPUTES
 
     @property
     def ignored(self) -> bool:
@@ -66,7 +88,7 @@ class Objection:
     @property
     def defended(self) -> bool:
         """Whether anyone has argued against it."""
-        return any(move.action == "defend" for move in self.history)
+        return any(move.action in DISPUTES for move in self.history)
 
     def _latest_except(self, *actions: Action) -> Move:
         return [move for move in self.history if move.action not in actions][-1]
@@ -77,3 +99,15 @@ def apply_move(objections: dict[str, Objection], move: Move) -> None:
     if move.action == "raise":
         objections[move.id] = Objection(move.id, move.severity, move.title, move.role, move.role)
     objections[move.id].apply(move)
+    if move.action == "same":
+        objections[move.same_as].stand_for(objections[move.id])
+
+
+def worst(*severities: str) -> str:
+    """The highest of some severities."""
+    return min(severities, key=SEVERITIES.index)
+
+
+def number_of(id: str) -> int:
+    """3 for O3, which comes before O12."""
+    return int(id.removeprefix("O"))

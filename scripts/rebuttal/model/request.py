@@ -66,7 +66,8 @@ class Request:
     probes: bool = False  # whether the debaters' scripts are run
     no_questions: bool = False
     on_failure: str = "stop"
-    fail_on: str | None = None
+    fail_on: str | None = None  # an outcome
+    fail_at: str | None = None  # a severity
     max_calls: int | None = None
     max_minutes: float | None = None
     max_cost: float | None = None

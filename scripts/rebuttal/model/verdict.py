@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rebuttal.model.findings import Finding
+
 Outcome = Literal["APPROVED", "CONDITIONAL", "BLOCKED"]
 OUTCOMES: tuple[Outcome, ...] = ("APPROVED", "CONDITIONAL", "BLOCKED")  # the best first
 
@@ -42,6 +44,7 @@ class Verdict:
     order_stable: bool | None = None  # whether the ruling held with the cases swapped
     outcome: Outcome | None = None
     confidence: float | None = None
+    findings: list[Finding] = field(default_factory=list)  # in a change; the worst first
     criteria: list[str] = field(default_factory=list)
     quality: dict[str, str] | None = None
     agreements: list[str] = field(default_factory=list)

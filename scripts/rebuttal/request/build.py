@@ -85,6 +85,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
         no_questions=options.no_questions,
         on_failure=options.on_failure or "stop",
         fail_on=options.fail_on,
+        fail_at=options.fail_at,
         max_calls=options.max_calls,
         max_minutes=options.max_minutes,
         max_cost=options.max_cost,

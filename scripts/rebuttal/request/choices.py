@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from rebuttal.errors import UsageError
-from rebuttal.formats import all_formats
+from rebuttal.formats import all_formats, format_for
 from rebuttal.formats.shared.declaration import Format
 from rebuttal.formats.shared.options import Chosen, Option
 from rebuttal.request.config import Config
@@ -90,9 +90,10 @@ class Choices:
             for option in format.options:
                 if option.name in self._options.own and option.name not in ours:
                     raise self._misplaced(option.flag, name)
-            is_for_plans = format.has_outcome and format.subject == "plan"
-            if self._options.fail_on and is_for_plans and not self._format.has_outcome:
-                raise self._misplaced("--fail-on", name)
+        gates = {"--fail-on": self._options.fail_on, "--fail-at": self._options.fail_at}
+        for flag, value in gates.items():
+            if value and not self._format.has_outcome:
+                raise self._misplaced(flag, format_for("plan"))
 
     def _misplaced(self, flag: str, owner: str) -> UsageError:
         return UsageError(

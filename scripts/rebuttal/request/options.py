@@ -29,6 +29,7 @@ class Options:
     no_questions: bool = False
     on_failure: str | None = None
     fail_on: str | None = None
+    fail_at: str | None = None
     max_calls: int | None = None
     max_minutes: float | None = None
     max_cost: float | None = None

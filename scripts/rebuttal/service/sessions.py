@@ -146,7 +146,7 @@ class Session:
         run, request, record = self._run, self._run.request, self._record
         format = get_format(request.format)
         project = request.readable
-        ledger, user_input = Ledger(format.defender), UserInput()
+        ledger, user_input = Ledger(format.defender, format.every_answer_counts), UserInput()
         prompter = Prompter(
             run,
             templates=Templates(self._settings.prompts),
@@ -155,6 +155,7 @@ class Session:
             user_input=user_input,
             session=self._mark,
             project=project,
+            judge_reads=format.judge_reads,
         )
         speaker = Speaker(run, record, caller, prompter, ledger)
         budget = Budget(run, self._clock, format.verdict_calls(request))

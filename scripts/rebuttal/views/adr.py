@@ -5,6 +5,7 @@ from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip, one_line
+from rebuttal.views import findings
 from rebuttal.views.markdown import bullets, objections
 from rebuttal.views.report import Report, citation_counts, fate, report
 from rebuttal.views.state import state_in_words
@@ -69,9 +70,12 @@ def _openings(run: Run) -> list[str]:
 
 def _consequences(run: Run, verdict: Verdict) -> str:
     lines = run.presentation.consequences(verdict)
-    for each in run.objections.values():
-        if each.status != "withdrawn":
-            lines.append(f"Risk {each.id} ({each.severity}; {fate(run, each)}): {each.title}")
+    if run.request.change:
+        lines += [f"Risk {findings.heading(each)}" for each in findings.standing(run)]
+    else:
+        for each in run.objections.values():
+            if each.status not in ("withdrawn", "merged"):
+                lines.append(f"Risk {each.id} ({each.severity}; {fate(run, each)}): {each.title}")
     return _listed(lines) or "The debate left no objection standing."
 
 

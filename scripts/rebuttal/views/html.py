@@ -13,6 +13,7 @@ from rebuttal.model.run import Run
 from rebuttal.text.layout import markdown_reader
 from rebuttal.text.markdown import inert, inert_line
 from rebuttal.text.words import clip
+from rebuttal.views import findings
 from rebuttal.views.report import about, citation_counts, citation_line, citations, fate, report
 from rebuttal.views.state import seats_and_format, spent, state_in_words
 
@@ -23,6 +24,8 @@ SIGNS = {
     "maintain": "M",
     "ignore": "–",
     "concede": "C",
+    "concede_in_part": "½",
+    "same": "=",
     "withdraw": "W",
     "escalate": "?",
 }
@@ -53,6 +56,7 @@ def page(run: Run) -> str:
         run=run,
         title=clip(run.request.topic, 140),
         report=run.verdict and report(run, run.verdict),
+        findings=findings,
         state=state_in_words(run),
         stages=stages,
         columns=columns,

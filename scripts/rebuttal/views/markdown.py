@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from rebuttal.model.events import Turn
+from rebuttal.model.findings import Finding
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
-from rebuttal.text.markdown import inert, inert_cell, inert_line
+from rebuttal.text.markdown import inert, inert_cell, inert_line, verbatim
 from rebuttal.text.words import clip, one_line
+from rebuttal.views import findings
 from rebuttal.views.report import (
     WHY,
     about,
@@ -83,11 +85,15 @@ def lead(run: Run, verdict: Verdict, shown: Shown = INERT) -> list[str]:
         blocks.append("\n".join(facts))
     if told.decide:
         blocks += ["**For you to decide**", bullets(told.decide, shown)]
+    if told.scope:
+        blocks.append(shown.line(told.scope))
     return blocks
 
 
 def detail(run: Run, shown: Shown = INERT, table: bool = True) -> list[str]:
     """The rest of the report, or as much of it as an unfinished run has."""
+    if run.verdict and run.request.change:
+        return _findings(run, shown)
     blocks = []
     sections = report(run, run.verdict).sections if run.verdict else {}
     for title, items in sections.items():
@@ -98,6 +104,29 @@ def detail(run: Run, shown: Shown = INERT, table: bool = True) -> list[str]:
         blocks += ["### Citations", citation_counts(run), *_doubtful_citations(run, shown)]
     lines = [*map(one_line, about(run)), spent(run)]
     return [*blocks, "### About this run", bullets(lines, shown)]
+
+
+def _findings(run: Run, shown: Shown) -> list[str]:
+    """They stand in for the objections and the citations, which the turns still hold."""
+    blocks = []
+    for finding in findings.standing(run):
+        blocks += _finding(run, finding, shown)
+    dismissed = [findings.in_a_line(run, finding) for finding in findings.dismissed(run)]
+    if dismissed:
+        blocks += ["### Dismissed", bullets(dismissed, shown)]
+    notes = [one_line(note) for note in findings.worth_knowing(run)]
+    if notes:
+        blocks += ["### About this run", bullets(notes, shown)]
+    return blocks
+
+
+def _finding(run: Run, finding: Finding, shown: Shown) -> list[str]:
+    blocks = [f"### {shown.line(findings.heading(finding))}"]
+    if finding.code:
+        blocks.append(verbatim(findings.numbered_code(finding), findings.language(finding)))
+    if finding.argument:
+        blocks.append(shown.block(finding.argument))
+    return [*blocks, shown.line(findings.grounds(run, finding))]
 
 
 def _doubtful_citations(run: Run, shown: Shown) -> list[str]:

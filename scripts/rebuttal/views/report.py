@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from rebuttal.model.change import Change
 from rebuttal.model.objections import Objection
 from rebuttal.model.replies import Citation
 from rebuttal.model.request import JUDGE
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
-from rebuttal.text.words import count, one_line
+from rebuttal.text.words import clip, count, one_line
+from rebuttal.views.state import spent
 
 WHY = "Why"  # the one section that is a paragraph rather than a list
 WHAT_A_MATCH_PROVES = (
@@ -17,7 +19,7 @@ WHAT_A_MATCH_PROVES = (
 QUALITY = {
     "disagreement": "real disagreement",
     "evidence": "evidence",
-    "depth": "depth of challenge",
+    "depth": "depth",
 }
 ORDERS = {
     True: "The judge ruled the same with the cases in both orders.",
@@ -35,6 +37,7 @@ class Report:
     facts: dict[str, str]  # the winner, and how firm it is
     decide: list[str]  # what the user must decide
     sections: dict[str, list[str]]
+    scope: str = ""  # for a change: what was reviewed, by whom, and at what cost
 
 
 def report(run: Run, verdict: Verdict) -> Report:
@@ -42,9 +45,19 @@ def report(run: Run, verdict: Verdict) -> Report:
     heading = f"Verdict: {verdict.outcome}" if verdict.outcome else "Verdict"
     if run.partial:
         heading += " (partial)"
+    change = run.request.change
+    if change:  # its findings take the place of the sections
+        facts = _facts(run, verdict)
+        return Report(heading, verdict.recommendation, facts, [], {}, _scope(run, change))
     sections = {title: items for title, items in _sections(run, verdict).items() if items}
     facts = _facts(run, verdict)
     return Report(heading, verdict.recommendation, facts, _to_decide(run, verdict), sections)
+
+
+def _scope(run: Run, change: Change) -> str:
+    size = f"{count(len(change.files), 'file')}, +{change.added:,} −{change.removed:,}"
+    reviewers = " and ".join(seat.spec for seat in run.debaters)
+    return f"Reviewed {change.summary} ({size}) with {reviewers} · {spent(run)}"
 
 
 def _facts(run: Run, verdict: Verdict) -> dict[str, str]:
@@ -104,10 +117,14 @@ def _nested(item: str, sub_items: list[str]) -> str:
 def fate(run: Run, objection: Objection) -> str:
     """What became of an objection."""
     last = objection.last
+    if objection.same_as:
+        return f"the same as {objection.same_as}"
     if objection.status != "open":
         return f"{objection.status} by {run.name(last.role)}"
     if last.action == "raise":
         return "still open, ignored" if objection.ignored else "still open, not yet answered"
+    if last.action == "concede_in_part":
+        return f"still open, conceded in part: {clip(last.note, 200)}"
     return "still open, defended" if last.action == "defend" else "still open, maintained"
 
 
@@ -133,9 +150,9 @@ def citation_line(citation: Citation) -> str:
 
 
 def judges_kin(run: Run) -> list[str]:
-    """A warning, where the judge is of the same family as a side."""
+    """A warning, where a judge that has ruled is of the same family as a side."""
     judge = run.seats.get(JUDGE)
-    if judge is None:
+    if judge is None or not any(turn.role == JUDGE for turn in run.turns.values()):
         return []
     kin = []
     for seat in run.debaters:

@@ -8,6 +8,7 @@ from rebuttal.model.events import Exchange, Turn
 from rebuttal.model.objections import Objection
 from rebuttal.model.request import Request, Seat
 from rebuttal.model.run import Run
+from rebuttal.model.values import untyped
 from rebuttal.model.verdict import Verdict
 from rebuttal.views.next_steps import Commands
 from rebuttal.views.report import judges_kin
@@ -46,6 +47,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
         "verdict": verdict and _verdict(verdict),
         "usage": _fields(run.usage, "calls seconds tokens_in tokens_out cost_usd"),
         "chat": [exchanged(each) for each in run.chat],
+        **_change(run),
         **run.presentation.json_fields(run),
     }
 
@@ -92,6 +94,21 @@ def _seat(seat: Seat) -> Json:
 def _objection(objection: Objection) -> Json:
     fields = _fields(objection, "id severity title raised_by status")
     return fields | {"history": _each(objection.history, "action role turn")}
+
+
+def _change(run: Run) -> Json:
+    change = run.request.change
+    if change is None:
+        return {}
+    findings = run.verdict.findings if run.verdict else []
+    return {
+        "change": {
+            **_fields(change, "base head summary"),
+            "files": list(change.files),
+            "left_out": _each(change.left_out, "path why"),
+        },
+        "findings": [untyped(finding) for finding in findings],
+    }
 
 
 def _verdict(verdict: Verdict) -> Json:

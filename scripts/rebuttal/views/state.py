@@ -117,7 +117,7 @@ def status(run: Run) -> list[str]:
     lines.append(f"So far: {spent(run)}")
     if run.said:
         lines.append(f"Last turn: {turn_line(run.said[-1])}")
-    if run.objections:
+    if run.objections and not (run.verdict and run.request.change):
         lines.append(f"Objections: {len(run.objections)}, of which {still_open(run)} open")
     if run.verdict:
         lines.append(f"Verdict: {clip(run.verdict.final_judgment, 300)}")

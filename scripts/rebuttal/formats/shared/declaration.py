@@ -81,7 +81,7 @@ class Format:
     arguing_calls: Callable[[Request], int]  # the most that `argue` makes
     verdict_calls: Callable[[Request], int] = ruling_calls
     subject: Literal["topic", "plan", "change"] = "topic"  # `debate review` takes the last two
-    has_outcome: bool = False  # so that --fail-on applies
+    has_outcome: bool = False  # so that --fail-on and --fail-at apply
     probes: bool = False  # on unless the user says otherwise
     effort: str = "medium"
 
@@ -89,7 +89,9 @@ class Format:
     roles: tuple[str, ...]  # as many as it can seat
     fewest: int = 2
     defender: str | None = None  # one more role, which answers every objection and raises none
+    every_answer_counts: bool = False  # else the first seat to settle an objection settles it
     judge: Literal["outsider", "debater", "defender", "nobody"] = "outsider"
+    judge_reads: bool = False  # whether it may open the project's files
     second_opinions: bool = False  # its seats go first to tools other than the usual author
     briefs: Briefs = no_briefs
 

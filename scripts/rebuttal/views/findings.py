@@ -1,0 +1,80 @@
+"""What the report on a change says: how each finding is worded."""
+
+from pathlib import PurePath
+
+from rebuttal.model.findings import Finding
+from rebuttal.model.run import Run
+from rebuttal.text.words import clip
+from rebuttal.views.report import judges_kin
+
+STANDING = ("confirmed", "unsure")
+
+
+def standing(run: Run) -> list[Finding]:
+    """The findings that the author must read, the worst first."""
+    findings = run.verdict.findings if run.verdict else []
+    return [each for each in findings if each.status in STANDING]
+
+
+def dismissed(run: Run) -> list[Finding]:
+    """The findings that did not stand. They are listed, never hidden."""
+    findings = run.verdict.findings if run.verdict else []
+    return [each for each in findings if each.status not in STANDING]
+
+
+def place(finding: Finding) -> str:
+    """`path:line` or `path:from-to`; empty where no citation of it held."""
+    if finding.path is None:
+        return ""
+    end = f"-{finding.end_line}" if finding.end_line else ""
+    return f"{finding.path}:{finding.line}{end}"
+
+
+def weight(finding: Finding) -> str:
+    """Its severity, with any doubt."""
+    return f"{finding.severity}, unsure" if finding.status == "unsure" else finding.severity
+
+
+def heading(finding: Finding) -> str:
+    """Its id, how grave it is, where it is and what goes wrong."""
+    parts = [finding.id, weight(finding)]
+    if finding.path:
+        parts.append(f"`{place(finding)}`")
+    return " · ".join([*parts, finding.title])
+
+
+def in_a_line(run: Run, finding: Finding) -> str:
+    """A dismissed finding, with the reason."""
+    finders = " and ".join(run.name(role) for role in finding.found_by)
+    return f"{heading(finding)}, from {finders}. {clip(finding.why, 400)}"
+
+
+def worth_knowing(run: Run) -> list[str]:
+    """What bears on how far the findings can be trusted. Most reviews have nothing here."""
+    unasked = [f"A question that was not put to you: {question}" for question in run.unasked]
+    return [*unasked, *judges_kin(run), *run.warnings]
+
+
+def numbered_code(finding: Finding) -> str:
+    """Its lines of code, each after its number."""
+    first = finding.line or 1
+    width = len(str(first + len(finding.code) - 1))
+    lines = [f"{number:>{width}}  {line}" for number, line in enumerate(finding.code, first)]
+    return "\n".join(lines)
+
+
+def language(finding: Finding) -> str:
+    """What a highlighter calls its file's language."""
+    ending = PurePath(finding.path or "").suffix.removeprefix(".")
+    return ending if ending.isalnum() else ""
+
+
+def grounds(run: Run, finding: Finding) -> str:
+    """Who found it, and why it stands."""
+    finders = " and ".join(run.name(role) for role in finding.found_by)
+    sentences = [f"Found by {finders}.", finding.why]
+    for id in finding.same:
+        sentences.append(f"Also raised as {id}: “{run.objections[id].title}”.")
+    if finding.path is None:
+        sentences.append("It cites no line that code could find.")
+    return " ".join(sentences)
