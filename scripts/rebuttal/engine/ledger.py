@@ -1,9 +1,10 @@
-"""The rules of the ledger: which markers change an objection, and who may use them."""
+"""The ledger of objections, and how a batch of turns changes it."""
 
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from rebuttal.model.doubts import UNREAD, Doubt
+from rebuttal.engine.permissions import ANSWERS, REPLIES, Permissions
+from rebuttal.model.doubts import Doubt
 from rebuttal.model.events import Turn
 from rebuttal.model.objections import (
     SETTLES,
@@ -18,8 +19,6 @@ from rebuttal.model.replies import Marker
 from rebuttal.text.comparing import same_words
 from rebuttal.text.words import count
 
-ANSWERS = ("concede", "concede_in_part", "defend", "escalate")  # by an objection's target
-REPLIES = ("maintain", "withdraw")  # by its owner
 # Where every answer counts, each of these outweighs those before it.
 WEIGHTS = ("raise", "maintain", *ANSWERS, "withdraw", "same")
 PAST_TENSE = {
@@ -36,9 +35,8 @@ PAST_TENSE = {
 class Ledger:
     """The objections at this point of the format, which in a replay is not yet the journal's end.
 
-    Where there is a `defender`, that role answers every objection and raises none. Otherwise
-    anyone may answer an objection that is not their own. The first seat to settle one settles it,
-    unless `every_answer_counts`: then one seat's defence outweighs another's concession.
+    The first seat to settle an objection settles it, unless `every_answer_counts`: then one seat's
+    defence outweighs another's concession.
     """
 
     def __init__(self, defender: str | None = None, every_answer_counts: bool = False) -> None:
@@ -63,7 +61,8 @@ class Ledger:
 
     def owed_by(self, role: str) -> list[Objection]:
         """The objections that await an answer from `role`."""
-        return [each for each in self.open if each.awaits_answer and self._is_target(role, each)]
+        waiting = [each for each in self.open if each.awaits_answer]
+        return [each for each in waiting if self._permissions.is_target(role, each)]
 
     def apply(self, moves: Iterable[Move]) -> None:
         """Applies recorded moves."""
@@ -83,27 +82,8 @@ class Ledger:
 
     def refusals(self, turn: Turn) -> list[Doubt]:
         """A turn's well-formed markers that its speaker may not use."""
-        doubts = [self._refusal(turn.role, marker) for marker in turn.markers]
+        doubts = [self._permissions.refusal(turn.role, marker) for marker in turn.markers]
         return list(dict.fromkeys(filter(None, doubts)))
-
-    def _refusal(self, role: str, marker: Marker) -> Doubt | None:
-        if self._repeats(marker):
-            return None
-        why = None
-        if marker.kind == "objection":
-            written = f"[OBJECTION {marker.severity}: {marker.text}]"
-            if role == self.defender:
-                why = "this speaker answers objections, and raises none"
-            elif self._closed:
-                why = "it came after the time for new objections"
-        elif marker.kind == "same":
-            written = f"[SAME {' '.join([marker.target, *marker.others])}]"
-            why = self._why_not_the_same(marker)
-        elif marker.kind in (*ANSWERS, *REPLIES) and marker.target != UNREAD:
-            word, _, part = marker.kind.replace("_", " ").partition(" ")
-            written = f"[{word.upper()} {marker.target} {part}".rstrip() + "]"
-            why = self._why_not(role, marker)
-        return Doubt(written, why) if why else None
 
     def hand_over(self, role: str) -> list[Move]:
         """The moves that make `role` the owner of every objection."""
@@ -127,17 +107,21 @@ class Ledger:
             parts.append("converged")
         return "; ".join(parts)
 
+    @property
+    def _permissions(self) -> Permissions:
+        return Permissions(self.objections, self.defender, self._closed)
+
+    def _allowed(self, turn: Turn, *kinds: str) -> list[Marker]:
+        markers = [marker for marker in turn.markers if marker.kind in kinds]
+        return [marker for marker in markers if not self._permissions.why_not(turn.role, marker)]
+
     def _raised(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
         """A speaker's new objections. Repeating one of its own raises nothing, unless as graver."""
-        if self._closed or turn.role == self.defender:
-            return []
         own = [each for each in self.objections.values() if each.raised_by == turn.role]
         ranks = {same_words(each.title): SEVERITIES.index(each.severity) for each in own}
         number = len(self.objections) + sum(move.action == "raise" for move in earlier)
         moves = []
-        for marker in turn.markers:
-            if marker.kind != "objection":
-                continue
+        for marker in self._allowed(turn, "objection"):
             words, rank = same_words(marker.text), SEVERITIES.index(marker.severity)
             if words in ranks and rank >= ranks[words]:
                 continue
@@ -155,8 +139,8 @@ class Ledger:
         if self._every_answer_counts:
             settled.clear()
         last_words = {}
-        for marker in turn.markers:
-            if marker.target not in settled and self._allows(turn.role, marker):
+        for marker in self._allowed(turn, *ANSWERS, *REPLIES):
+            if marker.target not in settled:
                 action = cast(Action, marker.kind)
                 move = Move(marker.target, action, turn.role, turn.key, marker.note)
                 last_words[marker.target] = move
@@ -171,9 +155,7 @@ class Ledger:
 
         moves = []
         for turn in turns:
-            for marker in turn.markers:
-                if marker.kind != "same" or self._why_not_the_same(marker):
-                    continue
+            for marker in self._allowed(turn, "same"):
                 named = (marker.target, *marker.others)
                 first, *rest = sorted({lowest(id) for id in named}, key=number_of)
                 for id in rest:
@@ -193,54 +175,3 @@ class Ledger:
                 if objection.id not in heard:
                     ignored[objection.id] = Move(objection.id, "ignore", turn.role, turn.key)
         return list(ignored.values())
-
-    def _allows(self, role: str, marker: Marker) -> bool:
-        return marker.kind in (*ANSWERS, *REPLIES) and not self._why_not(role, marker)
-
-    def _why_not(self, role: str, marker: Marker) -> str | None:
-        """Why a speaker may not make a move on the objection that it names."""
-        objection = self.objections.get(marker.target)
-        if objection is None:
-            return f"there is no objection {marker.target}"
-        if not _is_live(objection, marker):
-            return f"{objection.id} is already {objection.status}"
-        if marker.kind in ANSWERS and not self._is_target(role, objection):
-            return f"{objection.id} is not for this speaker to answer"
-        if marker.kind in REPLIES and role != objection.owner:
-            return f"{objection.id} is not this speaker's own"
-        inherited = objection.owner != objection.raised_by
-        if marker.kind == "withdraw" and inherited and not objection.defended:
-            return "another's objection may not be dropped before it has had an answer"
-        return None
-
-    def _why_not_the_same(self, marker: Marker) -> str | None:
-        """Merged into one that is settled, an open objection would vanish without an answer."""
-        for id in (marker.target, *marker.others):
-            if id not in self.objections:
-                return f"there is no objection {id}"
-            objection = self.objections[id]
-            while objection.same_as:
-                objection = self.objections[objection.same_as]
-            if objection.status != "open":
-                return f"{objection.id} is already {objection.status}"
-        return None
-
-    def _repeats(self, marker: Marker) -> bool:
-        """Whether a marker only says what the ledger holds already."""
-        if marker.kind == "objection":
-            titles = {same_words(each.title) for each in self.objections.values()}
-            return same_words(marker.text) in titles
-        objection = self.objections.get(marker.target)
-        return objection is not None and objection.status == SETTLES.get(marker.kind)
-
-    def _is_target(self, role: str, objection: Objection) -> bool:
-        if self.defender:
-            return role == self.defender
-        return role != objection.owner
-
-
-def _is_live(objection: Objection, marker: Marker) -> bool:
-    """The user's answer can still settle an objection that was escalated."""
-    if objection.status == "escalated":
-        return marker.kind in ("concede", "withdraw")
-    return objection.status == "open"

@@ -1,5 +1,6 @@
 """An objection, and the moves that take it from raised to settled."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -101,6 +102,14 @@ def apply_move(objections: dict[str, Objection], move: Move) -> None:
     objections[move.id].apply(move)
     if move.action == "same":
         objections[move.same_as].stand_for(objections[move.id])
+
+
+def standing_for(objections: Mapping[str, Objection], id: str) -> Objection:
+    """The objection with that id or, if it was merged, the one that stands for it."""
+    objection = objections[id]
+    while objection.same_as:
+        objection = objections[objection.same_as]
+    return objection
 
 
 def worst(*severities: str) -> str:

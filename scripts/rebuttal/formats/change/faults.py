@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rebuttal.model.objections import DISPUTES, Action, Move, Objection, worst
+from rebuttal.model.objections import DISPUTES, Action, Move, Objection, standing_for, worst
 from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation
 from rebuttal.model.run import Run
@@ -72,9 +72,7 @@ def faults_in(run: Run) -> list[Fault]:
     """In the order of their ids."""
     groups: dict[str, list[Objection]] = {}
     for objection in run.objections.values():
-        first = objection
-        while first.same_as:
-            first = run.objections[first.same_as]
+        first = standing_for(run.objections, objection.id)
         groups.setdefault(first.id, []).append(objection)
     faults = []
     for objections in groups.values():
