@@ -55,6 +55,23 @@ def test_an_objection_of_unknown_severity_can_be_raised_to_a_blocker(world):
     assert world.json(*REVIEW)["verdict"]["outcome"] == "BLOCKED"
 
 
+def test_a_doubt_outlasts_the_process_that_read_it(world):
+    world.script({"turn": "critique0/critic1", "say": MISSPELT}, {"turn": "critique1/*", "exit": 1})
+    world.debate(*REVIEW, exit=1)
+    world.script(APPROVING)
+    assert MISSPELT in " ".join(world.json("resume")["verdict"]["notes"])
+    assert f"- {MISSPELT}: " in world.prompt("critique1/critic1")
+
+
+def test_an_agreement_in_bullets_is_the_verdict_whole(world):
+    world.script(
+        {"turn": "m3/a", "say": "AGREED:\n- Cache reads.\n- Expire them.\n- Measure it."},
+        {"turn": "m4/b", "say": "[CONFIRM]"},
+    )
+    result = world.json(*REQUESTS["consensus"])
+    assert result["final_judgment"] == "- Cache reads.\n- Expire them.\n- Measure it."
+
+
 def test_quoting_a_rivals_marker_raises_no_alarm(world):
     quoted = "[OBJECTION high: A fault that critic1 found]"
     reply = f"> {quoted}\n\n[DEFEND O1] No.\n\n{quoted.replace('1', '2')}\n[DEFEND O2] Nor that."

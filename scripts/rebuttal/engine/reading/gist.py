@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from rebuttal.engine.reading.conclusions import continues
 from rebuttal.engine.reading.notes import SENTENCE_END
-from rebuttal.engine.reading.sightings import Place, Sighting, continues, find_sightings
+from rebuttal.engine.reading.sightings import Place, Sighting, find_sightings
 from rebuttal.engine.reading.wrapping import reply_layout
 from rebuttal.text.layout import Layout, Span
 from rebuttal.text.words import clip

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import Enum, auto
 
+from rebuttal.engine.reading.conclusions import read_conclusion
 from rebuttal.engine.reading.marker_syntax import KINDS, MOVES, WORD, Parsed, parse_marker
 from rebuttal.model.replies import MarkerKind
 from rebuttal.text.layout import HIDDEN, Layout, Span, span_at
@@ -77,11 +78,6 @@ def find_sightings(layout: Layout) -> Iterator[Sighting]:
         if sighting := _sighting(layout, opening, place, limit):
             previous = sighting
             yield sighting
-
-
-def continues(line: str, next_line: str) -> bool:
-    """Whether a sentence was wrapped from one line onto the next."""
-    return not line.rstrip("*_ ").endswith((".", "!", "?")) and next_line.lstrip()[:1].islower()
 
 
 def _kind(opening: re.Match[str]) -> MarkerKind | None:
@@ -168,7 +164,7 @@ def _sighting(layout: Layout, opening: re.Match[str], place: Place, limit: int) 
     elif place not in (Place.LINE_START, Place.AFTER_A_PROMPT_SIGN, Place.SET_APART):
         return None  # with no brackets it is only a word
     elif opening["agreed"]:
-        conclusion, end = _conclusion(layout, opening.end(), limit)
+        conclusion, end = read_conclusion(layout, opening.end(), limit)
         parsed = parse_marker("agreed", conclusion, "")
     else:
         end = min(layout.line_at(opening.start()).end, limit)
@@ -215,43 +211,3 @@ def _up_to_the_closing_bracket(
             return layout.text[start : bracket.start()], bracket.end()
     end = min(layout.line_at(start).end, limit)
     return layout.text[start:end].rstrip("* \t").removesuffix("]"), end
-
-
-def _conclusion(layout: Layout, start: int, limit: int) -> tuple[str, int]:
-    """The sentence after "AGREED:", with the list or the lines that belong to it."""
-    text = layout.text
-    end = layout.line_at(start).end
-    paragraph = span_at(layout.paragraphs, start) or Span(start, end)
-    while end < min(paragraph.end, limit):
-        next_line = layout.line_at(end + 1)
-        so_far = text[start:end]
-        if not (_announces(so_far) or continues(so_far, text[next_line.start : next_line.end])):
-            break
-        end = paragraph.end if _announces(so_far) else next_line.end
-    if end >= paragraph.end:
-        end = _end_of_what_belongs(layout, Span(start, end), limit)
-    end = min(end, limit)
-    conclusion = text[start:end].lstrip("*_").strip()
-    if conclusion.count("**") % 2:  # the emphasis began before the marker
-        conclusion = "".join(conclusion.rsplit("**", 1))
-    return conclusion, end
-
-
-def _announces(words: str) -> bool:
-    words = words.strip("*_ \t")
-    return not words or words.endswith((":", "："))
-
-
-def _end_of_what_belongs(layout: Layout, sentence: Span, limit: int) -> int:
-    """Takes in a list that follows directly, or whatever block the sentence announces."""
-    text = layout.text
-    words = text[sentence.start : sentence.end]
-    gap = re.compile(r"\s*").match(text, sentence.end, max(limit, sentence.end))
-    next_line = layout.line_at(gap.end() if gap else sentence.end)
-    if not _announces(words) and next_line.start != sentence.end + 1:
-        return sentence.end
-    if next_line.start in layout.lists:
-        return layout.lists[next_line.start].end
-    if _announces(words) and (following := span_at(layout.passages, next_line.start)):
-        return following.end
-    return sentence.end
