@@ -1,8 +1,23 @@
-"""A fake ACP agent. It asks its client for this and that, and replies with what it was granted."""
+"""A fake ACP agent. It asks its client for this and that, and replies with what it was granted.
+
+`--fault=NAME` makes it misbehave instead.
+"""
 
 import json
 import sys
 import time
+
+WISHES = ("read plan.md", "read ../outside", "read .env", "edit plan.md", "execute plan.md")
+OPTIONS = [
+    {"optionId": "yes", "name": "yes", "kind": "allow_once"},
+    {"optionId": "no", "name": "no", "kind": "reject_once"},
+]
+# What it says under each fault, and why it then stops.
+SPEECHES = {
+    "error-as-text": ("Error: Authentication failed", "end_turn"),
+    "cut": ("Half of a", "max_tokens"),
+    "refuses": ("I cannot.", "refusal"),
+}
 
 
 def send(**message):
@@ -15,36 +30,40 @@ def ask(method, **params):
 
 
 def tries():
-    options = [
-        {"optionId": name, "name": name, "kind": kind} for name, kind in (("yes", "allow_once"), ("no", "reject_once"))
-    ]
     granted = {"argv": sys.argv[1:]}
-    for wish in ("read plan.md", "read ../outside", "read .env", "edit plan.md", "execute plan.md"):
+    for wish in WISHES:
         kind, path = wish.split()
         call = {"toolCallId": "1", "kind": kind, "locations": [{"path": path}]}
-        granted[wish] = ask("session/request_permission", toolCall=call, options=options)["result"]["outcome"][
-            "optionId"
-        ]
+        answer = ask("session/request_permission", toolCall=call, options=OPTIONS)
+        granted[wish] = answer["result"]["outcome"]["optionId"]
     for method in ("fs/write_text_file", "terminal/create"):
-        granted[method] = "error" if "error" in ask(method, path="/x", content="", command="true") else "yes"
+        answer = ask(method, path="/x", content="", command="true")
+        granted[method] = "error" if "error" in answer else "yes"
     return json.dumps(granted)
 
 
+def take_turn(fault):
+    if fault == "dies":
+        sys.exit("It broke.")
+    if fault == "hangs":
+        time.sleep(120)
+    text, stop_reason = SPEECHES.get(fault) or (tries(), "end_turn")
+    update = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}}
+    send(method="session/update", params={"sessionId": "s", "update": update})
+    return {"stopReason": stop_reason}
+
+
 def main(fault):
-    while line := sys.stdin.readline():
+    for line in iter(sys.stdin.readline, ""):
         request = json.loads(line)
-        if request["method"] == "session/prompt":
-            if fault == "dies":
-                sys.exit("It broke.")
-            time.sleep(120 * (fault == "hangs"))
-            text = "Error: Authentication failed" if fault == "error-as-text" else tries()
-            update = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}}
-            send(method="session/update", params={"sessionId": "s", "update": update})
-        if request["method"] == "session/new" and fault == "signed-out":
+        if request["method"] == "initialize":
+            send(id=request["id"], result={"protocolVersion": 1})
+        elif request["method"] == "session/new" and fault == "signed-out":
             send(id=request["id"], error={"code": -32000, "message": "Who are you?"})
+        elif request["method"] == "session/new":
+            send(id=request["id"], result={"sessionId": "s"})
         else:
-            results = {"initialize": {"protocolVersion": 1}, "session/new": {"sessionId": "s"}}
-            send(id=request["id"], result=results.get(request["method"], {"stopReason": "end_turn"}))
+            send(id=request["id"], result=take_turn(fault))
 
 
 if __name__ == "__main__":

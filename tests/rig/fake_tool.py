@@ -1,38 +1,29 @@
-"""A fake CLI. It speaks the events of the tool that it is named after, as the rules in $FAKE/rules.json direct.
+"""A fake CLI. It prints the events of the tool that it is named after, as $FAKE/rules.json directs.
 
-A rule has `turn` (a glob), `tool` and `times` to say where it applies, and any of: `say` (the reply), `judge`
-(arguments for replies.fill), `before` and `after` (Python to run), `out`, `err` and `exit` (raw output instead).
+A rule has `turn` (a glob), `tool` and `times` to say where it applies, and any of:
+
+    say             the reply
+    first           a message that comes before it, after which the model reads a file
+    judge           arguments for replies.fill
+    before, after   Python to run
+    out, err, exit  raw output, in place of a reply
+
+It answers `--version` and `--help` with $FAKE/TOOL.version and $FAKE/TOOL.help, if those exist.
 """
 
 import json
 import os
 import sys
 import time
+from fnmatch import fnmatch
 
+from rig.fake_events import VERSIONS, events
 from rig.replies import fill, schema_in, usual
 
 
-def events(tool, text):
-    usage = {"input_tokens": 100, "output_tokens": 20}
-    if tool == "claude":
-        delta = {"type": "content_block_delta", "delta": {"type": "text_delta", "text": text}}
-        result = {"subtype": "success", "is_error": False, "result": text, "total_cost_usd": 0.01, "usage": usage}
-        return [{"type": "stream_event", "event": delta}, {"type": "result", **result}]
-    if tool == "codex":
-        item = {"type": "agent_message", "text": text}
-        return [{"type": "item.completed", "item": item}, {"type": "turn.completed", "usage": usage}]
-    if tool == "gemini":
-        said = [{"type": "message", "role": "assistant", "content": part} for part in (text[:30], text[30:])]
-        return [*said, {"type": "result", "status": "success", "stats": usage}]
-    if tool == "opencode":
-        finish = {"reason": "stop", "tokens": {"input": 100, "output": 20}, "cost": 0}
-        return [{"type": "text", "part": {"text": text}}, {"type": "step_finish", "part": finish}]
-    if tool == "copilot":
-        return [{"type": "assistant.message", "data": {"content": text}}, {"type": "result", "exitCode": 0}]
-    if tool == "agy":
-        result = {"status": "SUCCESS", "response": text, "usage": usage}
-        return [{"event": "step_update", "text_delta": text}, {"event": "result", "result": result}]
-    return None
+def read(path):
+    with open(path) as file:
+        return file.read()
 
 
 def log(name, **entry):
@@ -41,45 +32,87 @@ def log(name, **entry):
 
 
 def rule_for(tool, turn):
-    with open(f"{os.environ['FAKE']}/rules.json") as file:
-        rules = json.load(file)
-    if rules:
-        from fnmatch import fnmatch
-    for rule in rules:
-        if fnmatch(turn, rule.get("turn", "*")) and rule.get("tool", tool) == tool:
-            if "times" not in rule:
-                return rule
-            for use in range(rule["times"]):
-                try:
-                    os.mkdir(f"{os.environ['FAKE']}/used-{rule['id']}-{use}")
-                except FileExistsError:
-                    continue
-                return rule
+    for rule in json.loads(read(f"{os.environ['FAKE']}/rules.json")):
+        fits = fnmatch(turn, rule.get("turn", "*")) and rule.get("tool", tool) == tool
+        if fits and ("times" not in rule or takes_a_use(rule)):
+            return rule
     return {}
+
+
+def takes_a_use(rule):
+    """Making a folder is atomic, so parallel calls never share one use."""
+    for use in range(rule["times"]):
+        try:
+            os.mkdir(f"{os.environ['FAKE']}/used-{rule['id']}-{use}")
+        except FileExistsError:
+            continue
+        return True
+    return False
+
+
+def about_itself(tool, question):
+    path = f"{os.environ['FAKE']}/{tool}.{question}"
+    if os.path.exists(path):
+        return read(path)
+    return VERSIONS.get(tool, f"{tool} 1.2.3")
+
+
+def read_prompt(tool):
+    prompt = sys.stdin.buffer.read().decode()
+    if tool == "agy":
+        return json.loads(prompt)["message"]["content"][0]["text"]
+    if prompt or not sys.argv[1:]:
+        return prompt
+    last = sys.argv[-1]
+    return read(last) if os.path.isfile(last[:200]) else last
+
+
+def value_of(*flags):
+    for flag, value in zip(sys.argv, sys.argv[1:], strict=False):
+        if flag in flags:
+            return value
+    return None
+
+
+def reply(tool, turn, prompt, rule):
+    """What the tool prints. copilot also writes its token counts to a file."""
+    schema = schema_in(prompt)
+    if "say" in rule:
+        text = rule["say"]
+    elif schema:
+        text = json.dumps(fill(schema, **rule.get("judge", {})))
+    else:
+        text = usual(turn)
+    text = text.replace("<turn>", turn)
+    model = value_of("-m", "--model") or "model"
+    key = "ANTHROPIC_API_KEY" if "ANTHROPIC_API_KEY" in os.environ else None
+    stream = events(tool, text, rule.get("first"), model, key)
+    if stream is None:
+        return text
+    usage_file = value_of("--usage-output-file")
+    if usage_file:
+        with open(usage_file, "w") as file:
+            usage = {"inputTokens": 100, "outputTokens": 20}
+            json.dump({"modelMetrics": {model: {"usage": usage}}}, file)
+    return "".join(json.dumps(event, ensure_ascii=False) + "\n" for event in stream)
 
 
 def main():
     tool, turn = os.path.basename(sys.argv[0]), os.environ.get("DEBATE_TURN", "")
-    if sys.argv[1:] == ["--version"]:
-        return print(f"{tool} 1.2.3")
-    prompt = sys.stdin.buffer.read().decode()
-    if tool == "agy":
-        prompt = json.loads(prompt)["message"]["content"][0]["text"]
-    elif not prompt and sys.argv[1:]:
-        prompt = open(sys.argv[-1]).read() if os.path.isfile(sys.argv[-1][:200]) else sys.argv[-1]  # noqa: SIM115
+    if sys.argv[-1] in ("--version", "--help"):
+        print(about_itself(tool, sys.argv[-1].removeprefix("--")))
+        return 0
+    prompt = read_prompt(tool)
     rule = rule_for(tool, turn)
-    call = {"tool": tool, "turn": turn, "pid": os.getpid(), "size": len(prompt.encode()), "at": time.time()}
-    detail = {"argv": sys.argv[1:], "prompt": prompt, "cwd": os.getcwd(), "env": dict(os.environ)}
-    log("calls", **call, **({} if os.environ.get("FAKE_BRIEF") else detail))
+    call = {"tool": tool, "turn": turn, "pid": os.getpid(), "at": time.time()}
+    if not os.environ.get("FAKE_BRIEF"):
+        call.update(argv=sys.argv[1:], prompt=prompt, cwd=os.getcwd(), env=dict(os.environ))
+    log("calls", **call, size=len(prompt.encode()))
+
     scope = {"os": os, "sys": sys, "time": time, "log": log}
     exec(rule.get("before", ""), scope)
-    if {"out", "err", "exit"} & set(rule):
-        output = rule.get("out", "")
-    else:
-        schema = schema_in(prompt)
-        text = rule.get("say", json.dumps(fill(schema, **rule.get("judge", {}))) if schema else usual(turn))
-        text = text.replace("<turn>", turn)
-        output = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in events(tool, text) or ()) or text
+    is_raw = {"out", "err", "exit"} & set(rule)
+    output = rule.get("out", "") if is_raw else reply(tool, turn, prompt, rule)
     sys.stdout.buffer.write(output.encode("utf-8", "surrogateescape"))
     sys.stdout.flush()
     sys.stderr.write(rule.get("err", ""))
