@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 from rig.world import REQUESTS, ROOT, until
 
@@ -56,6 +57,9 @@ def test_a_signal_or_cancel_ends_every_child_and_the_run_resumes(world, how, fla
 
 def test_after_kill_9_resume_ends_strays_and_repeats_only_the_turn_in_flight(world):
     process = stalled(world)
+    for child in psutil.Process(process.pid).children():
+        if "watcher" in child.cmdline():  # it would end the tool before resume could
+            child.kill()
     process.kill()
     process.communicate()
     assert world.json("status")["state"] == world.json("list")["runs"][0]["state"] == "interrupted"

@@ -1,101 +1,101 @@
-"""Tools that run as a command: the fallbacks that all share, and the headless and pty transports."""
+"""Tools that run as a command: what their transports share."""
 
-import asyncio
-import json
-import re
-import sys
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
-from rebuttal.agents.launch import Launch, prepare, refused_option
-from rebuttal.agents.parsers import Parser, parser_for
-from rebuttal.agents.processes import converse
+from rebuttal.agents import versions
+from rebuttal.agents.environment import call_variables, tool_environment
+from rebuttal.agents.failures import NO_ALLOWANCE
+from rebuttal.agents.launch import Launch, prepare
+from rebuttal.agents.options import refused_option
+from rebuttal.agents.pipes import converse
 from rebuttal.agents.protocol import Call, Failure, OnProgress, Reply
 from rebuttal.agents.scratch import scratch_folder
 from rebuttal.agents.tools import Tool
 
 Transport = Callable[[Tool, Launch, Call, OnProgress], Awaitable[Reply]]
-LINGER = 1.0  # how long a tool may stay after its final event
-WAITS_AFTER = 3.0  # the silence after which a question on its screen counts as waiting for us
-# An address, an invitation to open it and a word for signing in. A healthy tool may log any two of them.
-SIGN_IN = re.compile(
-    r"(?is)(?=.*https?://)(?=.*(log.?in|sign.?in|auth|device))"
-    r"(?=.*\b(visit|open|go to|navigate|browser|waiting for|please|(log|sign).?in (at|here|via))\b)"
-)
-QUESTION = re.compile(
-    r"(?i)([\[(]\s*y(es)?\s*/\s*no?\s*[\])]|press (enter|any key)[^\n]*|(password|enter [^\n]*(code|key)):)\W*$"
-)
+DEFAULT_MODEL = "its default model"
+VERSION_PATIENCE = 30.0  # seconds
+LONGEST_VERSION_OUTPUT = 20_000  # bytes
 
 
 class CommandAgent:
-    """Makes the call again without an optional flag, or a model alias of ours, that the tool refuses."""
+    """Makes a call again without an optional flag, or a model of our choice, that is refused."""
 
     def __init__(self, tool: Tool, empty: Path, transport: Transport) -> None:
         self.tool = tool
         self.empty = empty
         self.transport = transport
-        self.dropped: set[str] = set()  # the names of options and aliases
+        self.dropped: set[str] = set()  # the names of options and models
+        self.version: str | None = None
 
     async def reply(self, call: Call, progress: OnProgress) -> Reply:
+        """Makes the call, or raises Failure."""
         if call.prompt.lstrip().startswith("/"):
-            call = replace(call, prompt=f"Message:\n{call.prompt}")  # claude and gemini would run it as a command
+            # claude and gemini would run it as a command.
+            call = replace(call, prompt=f"Message:\n{call.prompt}")
+        major = 0
+        if self.tool.flags_vary:
+            major = versions.numbers_of(await self._version(call) or "0")[0]
         while True:
-            alias = None if call.model else self.tool.models.get(call.effort)
-            alias = None if alias in self.dropped else alias
+            alias = None if call.model else self._alias_for(call.effort)
+            aliased = replace(call, model=call.model or alias)
             with scratch_folder(call.session) as scratch:
-                launch = prepare(self.tool, replace(call, model=call.model or alias), self.empty, scratch, self.dropped)
+                launch = prepare(self.tool, aliased, self.empty, scratch, self.dropped, major)
                 try:
                     reply = await self.transport(self.tool, launch, call, progress)
+                    return replace(reply, dropped=sorted(self.dropped))
                 except Failure as failure:
-                    refused = alias if failure.kind == "model" else refused_option(failure, launch.optional)
+                    refused = refused_option(failure, launch.optional)
+                    if failure.kind == "model" and not call.model:
+                        refused = alias or self._unaffordable_default(failure)
                     if refused is None:
-                        raise
-                    self.dropped.add(refused)
-                    progress("restart", "")
-                    continue
-            reply.notes += [
-                f'{self.tool.name} refused "{name}", so it ran without it.' for name in sorted(self.dropped)
-            ]
-            return reply
+                        raise await self._with_version(failure, call) from None
+            self.dropped.add(refused)
+            progress("restart", "")
 
+    def _alias_for(self, effort: str) -> str | None:
+        """Our choice of model, where the user has named none. None leaves it to the tool."""
+        alias = self.tool.models.get(effort)
+        if alias and alias not in self.dropped:
+            return alias
+        cheapest = self.tool.models.get("low")
+        if DEFAULT_MODEL in self.dropped and cheapest not in self.dropped:
+            return cheapest
+        return None
 
-async def headless(tool: Tool, launch: Launch, call: Call, progress: OnProgress) -> Reply:
-    parser = parser_for(tool.parser)(progress, call.reply_limit, launch.scratch)
-    prompt = parser.encode(call.prompt) if tool.input == "stdin" else b""
-    finished_at: float | None = None
+    def _unaffordable_default(self, failure: Failure) -> str | None:
+        """Left to itself gemini may pick Pro, for which a free key has no allowance."""
+        cheapest = self.tool.models.get("low")
+        if cheapest and cheapest not in self.dropped and NO_ALLOWANCE.search(failure.detail):
+            return DEFAULT_MODEL
+        return None
 
-    def enough(silence: float) -> bool:
-        nonlocal finished_at
-        if parser.finished:
-            finished_at = finished_at or time.monotonic()
-            return time.monotonic() - finished_at > LINGER
-        if silence > WAITS_AFTER:
-            _refuse_to_wait(parser)
-        return False
+    async def _with_version(self, failure: Failure, call: Call) -> Failure:
+        """The failure, put down to the tool's version where that is the likely cause."""
+        if failure.kind not in ("option", "other") or not self.tool.least_version:
+            return failure
+        version = await self._version(call)
+        complaint = failure.detail.strip().split("\n")[0]
+        too_old = versions.too_old(self.tool, version)
+        if too_old:
+            return Failure("version", f"{too_old}. It said: {complaint}", failure.spent)
+        is_ours = failure.kind == "option" and not self.tool.args
+        if is_ours and versions.is_untested(self.tool, version):
+            return Failure("version", versions.too_new(self.tool, version, complaint))
+        return failure
 
-    try:
-        status = await converse(launch, prompt, (parser.stdout, parser.stderr), enough, tool.stdout_to_file)
-    except asyncio.CancelledError:
-        if not parser.answered:
-            raise
-        status = None  # the reply is whole and paid for
-    return parser.result(status)
+    async def _version(self, call: Call) -> str | None:
+        if self.version is None:
+            environment = tool_environment(self.tool) | call_variables(call, self.empty)
+            argv = [*self.tool.program, "--version"]
+            output = bytearray()
 
+            def enough(silence: float) -> bool:
+                return silence > VERSION_PATIENCE or len(output) > LONGEST_VERSION_OUTPUT
 
-def _refuse_to_wait(parser: Parser) -> None:
-    screen = parser.screen()
-    if QUESTION.search(screen[-300:]):
-        kind = "login" if SIGN_IN.match(screen) else "other"
-        raise Failure(kind, f'it stopped to ask "{screen[-300:]}"; run it once by hand and answer that')
-    if len(screen) < 600 and SIGN_IN.match(screen):
-        raise Failure("login", f'it printed "{screen}" and waited')
-
-
-async def in_a_terminal(tool: Tool, launch: Launch, call: Call, progress: OnProgress) -> Reply:
-    """Runs the tool under pty_helper.py, which is itself a headless tool."""
-    if tool.path is None:
-        raise Failure("missing", f"{tool.command[0]} is not on PATH")
-    helper = [sys.executable, "-P", "-B", str(Path(__file__).with_name("pty_helper.py")), json.dumps(sys.path)]
-    return await headless(tool, replace(launch, argv=helper + launch.argv), call, progress)
+            launch = Launch(argv, environment, self.empty, self.empty, [], [])
+            if await converse(launch, b"", output.extend, lambda _: None, enough) == 0:
+                self.version = versions.version_in(output.decode("utf-8", "replace"))
+        return self.version

@@ -1,32 +1,35 @@
-"""What can be learnt about each tool without spending anything."""
+"""What `debate doctor` learns about each tool: for free, or by one small call."""
 
 import asyncio
-import json
 import os
-import re
-import subprocess
-import tempfile
-from collections.abc import Callable
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Self
 
-from rebuttal.agents.environment import HOST_VARIABLES
+from rebuttal.agents import versions
+from rebuttal.agents.environment import tool_environment
 from rebuttal.agents.failures import explain
-from rebuttal.agents.own_settings import codex_home
-from rebuttal.agents.protocol import Call, Failure
+from rebuttal.agents.inquiry import ask
+from rebuttal.agents.keys import billed_key, declined_keys
+from rebuttal.agents.launch import prepare
+from rebuttal.agents.processes import end_strays
+from rebuttal.agents.protocol import Call, Failure, Reply, ignore_progress
+from rebuttal.agents.scratch import scratch_folder
+from rebuttal.agents.sign_in import SignIn, sign_in_of
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.agents.tools import API_TRANSPORTS, Tool
 from rebuttal.agents.web_apis import api_key
 from rebuttal.errors import UsageError
 from rebuttal.text.redact import Redactor
 
-SignIn = tuple[bool | None, str | None]  # whether it is signed in, and what is billed
-SUBSCRIPTION = "subscription"
+LONGEST_DETAIL = 500  # characters
 
 
 @dataclass
 class Health:
+    """One row of doctor's report."""
+
     name: str
     installed: bool
     ready: bool = False
@@ -37,136 +40,151 @@ class Health:
     live: str | None = None
     fixes: list[str] = field(default_factory=list)
 
+    def answered(self) -> None:
+        """A live call has shown that the tool works, whatever was thought before."""
+        self.live, self.ready, self.signed_in = "answered", True, True
 
-def _probe(tool: Tool, *arguments: str) -> tuple[int | None, str]:
-    environment = {name: value for name, value in os.environ.items() if name not in HOST_VARIABLES.split()}
-    # Output to a file and an empty folder: no grandchild can hold us up, and no project's settings load.
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
-        try:
-            argv = [tool.path or "", *tool.command[1:], *arguments]
-            status = subprocess.run(
-                argv, stdin=subprocess.DEVNULL, stdout=output, stderr=output, cwd=folder, env=environment, timeout=20
-            ).returncode
-        except (OSError, subprocess.TimeoutExpired):
-            return None, ""
-        output.seek(0)
-        return status, output.read(20_000).decode("utf-8", "replace")
-
-
-def _key(*names: str) -> str | None:
-    return next((f"API key ({name})" for name in names if os.environ.get(name)), None)
-
-
-def _text(path: Path) -> str:
-    return path.read_text(errors="replace") if os.access(path, os.R_OK) else ""
-
-
-def _claude(tool: Tool) -> SignIn:
-    if key := _key("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
-        return True, key
-    try:
-        status = json.loads(_probe(tool, "auth", "status")[1])
-        method = str(status.get("authMethod"))
-        billing = (
-            "API key" if "key" in method.lower() else SUBSCRIPTION if re.search("oauth|claude", method) else method
-        )
-        return bool(status["loggedIn"]), billing if status["loggedIn"] else None
-    except (ValueError, LookupError, AttributeError):
-        return None, None
-
-
-def _codex(tool: Tool) -> SignIn:
-    # "codex login status" says "Not logged in" for both of these, though they work.
-    if re.search(r"(?m)^\s*model_provider\s*=\s*[\"'](?!openai[\"'])", _text(codex_home() / "config.toml")):
-        return True, "its own provider"
-    if key := _key("CODEX_API_KEY"):
-        return True, key
-    status, text = _probe(tool, "login", "status")
-    if status == 0:
-        return True, "API key" if "API key" in text else SUBSCRIPTION
-    return None if status is None else False, None
-
-
-def _gemini(tool: Tool) -> SignIn:
-    chosen = re.search(r'"selected(?:Auth)?Type"\s*:\s*"([^"]+)', _text(Path.home() / ".gemini/settings.json"))
-    if chosen and "oauth" in chosen[1]:
-        return (Path.home() / ".gemini/oauth_creds.json").exists() or None, SUBSCRIPTION
-    key = _key("GEMINI_API_KEY", "GOOGLE_API_KEY")
-    return (True, key) if key else (None, chosen[1]) if chosen else (False, None)
-
-
-def _copilot(tool: Tool) -> SignIn:
-    if os.environ.get("COPILOT_PROVIDER_BASE_URL"):
-        return True, "its own provider"
-    return bool(_key("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")) or None, SUBSCRIPTION
-
-
-def _kiro(tool: Tool) -> SignIn:
-    status, _ = _probe(tool, "whoami", "--format", "json")
-    return (True, key) if (key := _key("KIRO_API_KEY")) else (None if status is None else status == 0, SUBSCRIPTION)
-
-
-SIGN_INS: dict[str, Callable[[Tool], SignIn]] = {
-    "claude": _claude,
-    "codex": _codex,
-    "gemini": _gemini,
-    "copilot": _copilot,
-    "kiro": _kiro,
-    "opencode": lambda tool: (None, "its own provider"),
-    "ollama": lambda tool: (True, "nobody: it is local"),
-}
+    def failed(self, fix: str) -> None:
+        """A live call has failed."""
+        self.live, self.ready = "failed", False
+        self.fixes.append(fix)
 
 
 def examine(toolbox: Toolbox) -> list[Health]:
+    """The health of every tool, without spending anything."""
     with ThreadPoolExecutor(6) as pool:
         return list(pool.map(lambda tool: _examine(tool, toolbox), toolbox.tools.values()))
 
 
 def _examine(tool: Tool, toolbox: Toolbox) -> Health:
+    path, version, sign_in = None, None, SignIn()
     if tool.transport in API_TRANSPORTS:
         has_key = bool(api_key(tool, toolbox.folder))
-        health = Health(tool.name, has_key or bool(tool.base_url), signed_in=has_key or None, billing="API key")
+        if not has_key and not tool.base_url:
+            return Health(tool.name, installed=False, fixes=[tool.login])
+        sign_in = SignIn(has_key or None, "API key")
+    elif not tool.available:
+        return Health(tool.name, installed=False, fixes=[tool.install])
     else:
-        health = Health(tool.name, tool.available, path=tool.path)
-    if not health.installed:
-        health.billing, health.fixes = None, [tool.login if tool.transport in API_TRANSPORTS else tool.install]
-        return health
+        path = tool.path
     # A custom command might take "--version" for a prompt, and be paid for it.
-    if health.path and (tool.arguments or tool.transport == "ollama"):
-        version = re.search(r"\d+\.\d+[\w.+-]*\w|\d+\.\d+", _probe(tool, "--version")[1])
-        health.version = version and version[0]
-        health.signed_in, health.billing = SIGN_INS.get(tool.name, lambda tool: (None, None))(tool)
-    health.ready = health.signed_in is not False
-    health.fixes += [] if health.ready else [tool.login]
+    if path and (tool.arguments or tool.transport == "ollama"):
+        version = versions.version_in(ask(tool, "--version").text)
+        sign_in = sign_in_of(tool, toolbox.folder)
+    obstacles = _obstacles(tool, toolbox, version, sign_in)
+    return Health(
+        tool.name,
+        installed=True,
+        ready=not obstacles,
+        path=path,
+        version=version,
+        signed_in=sign_in.signed_in,
+        billing=sign_in.billing,
+        fixes=obstacles + _cautions(tool, toolbox, version),
+    )
+
+
+def _obstacles(tool: Tool, toolbox: Toolbox, version: str | None, sign_in: SignIn) -> list[str]:
+    """What keeps the tool from taking a seat."""
+    obstacles = []
+    if sign_in.signed_in is False:
+        obstacles.append(tool.login)
     try:
         toolbox.require(tool.name, "any")
+        misfit = versions.too_old(tool, version) or _too_new(tool, version)
     except UsageError as error:
-        health.ready = False
-        health.fixes.append(str(error))
-    if tool.host and (key := re.fullmatch(r"API key \((\w+)\)", health.billing or "")):
-        health.fixes.append(f"{key[1]} is exported, so it is billed in place of any subscription. Unset it to use one.")
-    if path := toolbox.untrusted_code(tool.name, toolbox.folder):
-        health.fixes.append(f'It would obey {path}, so it sits in an empty folder until "debate trust".')
-    return health
+        obstacles.append(str(error))
+    else:
+        if misfit:
+            obstacles.append(f"Its {misfit}.")
+    return obstacles
 
 
-async def try_live(toolbox: Toolbox, tools: list[Health], seconds: float) -> None:
-    """Makes one small call to each tool that might answer."""
+def _too_new(tool: Tool, version: str | None) -> str | None:
+    """Most new versions work, so one is refused only if its help has lost a flag that we need."""
+    if version is None or not versions.is_untested(tool, version):
+        return None
+    with scratch_folder("check") as scratch:
+        major = versions.numbers_of(version)[0]
+        required = prepare(tool, Call("", "", "", ""), scratch, scratch, major=major).required
+    subcommand = [] if required[0][0].startswith("-") else required[0]
+    unlisted = versions.unlisted_flags(required, ask(tool, *subcommand, "--help").text)
+    if not unlisted:
+        return None
+    return versions.too_new(tool, version, f"its help lacks {', '.join(unlisted)}")
 
-    async def call(health: Health, tool: Tool) -> None:
-        request = Call(
-            "doctor", tool.name, os.urandom(16).hex(), "Reply with the word: ready", "Be brief.", effort="low"
+
+def _cautions(tool: Tool, toolbox: Toolbox, version: str | None) -> list[str]:
+    """What the user should know about a tool, though it can sit."""
+    cautions = []
+    key = billed_key(tool, tool_environment(tool))
+    if key:
+        cautions.append(
+            f"{key} is exported, so it is billed in place of any subscription. Unset it to use one."
         )
-        try:
-            await asyncio.wait_for(toolbox.reply(tool.name, request, lambda kind, text: None), seconds)
-        except (Failure, TimeoutError, UsageError) as error:
-            failure = (
-                error if isinstance(error, Failure) else Failure("other", str(error) or f"no reply in {seconds:g} s")
-            )
-            health.live, health.ready = "failed", False
-            health.fixes.append(Redactor(toolbox.secrets)(explain(tool, failure))[:600])
-        else:
-            health.live, health.ready, health.signed_in = "answered", True, True
+    for key in declined_keys(tool):
+        cautions.append(f"{key} is exported, but you declined it in {tool.name}: it is not sent.")
+    if versions.is_a_new_major(tool, version):
+        cautions.append(
+            f"Version {version} may be too new for our flags, which were tested on "
+            f'{tool.tested_version}. "debate doctor --live" tries them.'
+        )
+    path = toolbox.untrusted_code(tool.name, toolbox.folder)
+    if path:
+        cautions.append(
+            f'It would obey {path}, so it sits in an empty folder until "debate trust".'
+        )
+    return cautions
 
-    seats = [(health, toolbox.tools[health.name]) for health in tools if health.installed]
-    await asyncio.gather(*(call(health, tool) for health, tool in seats if tool.model or not tool.needs_model))
+
+class LiveCalls:
+    """Small calls outside any run: in an empty folder, with no retry, and leaving no process."""
+
+    def __init__(self, toolbox: Toolbox, seconds: float) -> None:
+        self.toolbox = toolbox
+        self.seconds = seconds
+        self.session = os.urandom(16).hex()
+        self.since = time.time()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        end_strays(self.session, self.since)
+
+    async def try_each(self, tools: list[Health]) -> None:
+        """Asks each tool that might answer for one word, and notes the result in its row."""
+        tries = []
+        for health in tools:
+            tool = self.toolbox.tool(health.name)
+            if health.installed and (tool.model or not tool.needs_model):
+                tries.append(self._try(health))
+        await asyncio.gather(*tries)
+
+    async def _try(self, health: Health) -> None:
+        prompt = "Reply with the word: ready"
+        call = Call("doctor", health.name, self.session, prompt, "Be brief.", effort="low")
+        try:
+            await self.reply(health.name, call)
+        except Failure as failure:
+            health.failed(self.worded(health.name, failure))
+        else:
+            health.answered()
+
+    async def reply(self, name: str, call: Call) -> Reply:
+        """Makes one call, or raises Failure."""
+        try:
+            self.toolbox.require(name, call.model)
+            async with asyncio.timeout(self.seconds):
+                return await self.toolbox.reply(name, call, ignore_progress)
+        except TimeoutError:
+            raise Failure("timeout", f"no reply in {self.seconds:g} s") from None
+        except UsageError as error:
+            raise Failure("other", str(error)) from None
+
+    def worded(self, name: str, failure: Failure) -> str:
+        """A failed call as a line of doctor's report."""
+        words = Redactor(self.toolbox.secrets)(failure.detail).split()
+        detail = " ".join(words)[:LONGEST_DETAIL]
+        short = Failure(failure.kind, detail, retry_after=failure.retry_after)
+        return explain(self.toolbox.tool(name), short)

@@ -1,83 +1,145 @@
-"""What a tool's own settings say that its guards must know. Read from files: a probe would delay the call."""
+"""What a tool's own settings say that its guards must know.
+
+They are read from files, since asking the tool would delay each call. A file that cannot be read
+counts as empty, and is left for the tool itself to report.
+"""
 
 import json
 import os
 import tomllib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-UNREADABLE = (OSError, ValueError, AttributeError, TypeError)  # the tool itself reports such a file
+import json5
+
+from rebuttal.agents.parsers.events import dig
+
+Settings = dict[str, Any]
+OPENCODE_FILES = ("config.json", "opencode.json", "opencode.jsonc")
 
 
 def facts_for(parser: str, folder: Path) -> dict[str, Any]:
+    """The `facts` that a tool's templates in tools.yaml use."""
     if parser == "codex":
-        return _codex(folder)
+        return {"mcp_off": _codex_servers_off(folder), "keys": _codex_provider_keys()}
+    if parser == "gemini":
+        return {"keeps_a_log": _gemini_has_telemetry()}
     if parser == "opencode":
-        return _opencode()
+        inline = _parse(_json_with_comments, os.environ.get("OPENCODE_CONFIG_CONTENT", ""))
+        return {"config": inline, "servers": _opencode_servers()}
     if parser == "copilot":
-        return _copilot()
+        servers = read_json(home_of("COPILOT_HOME", ".copilot") / "mcp-config.json")
+        return {"servers": sorted(table(servers, "mcpServers"))}
     return {}
 
 
+def home_of(variable: str, usual_name: str) -> Path:
+    """A folder in the user's home, which a variable may move."""
+    return Path(os.environ.get(variable) or Path.home() / usual_name)
+
+
 def codex_home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    """The folder of codex's settings."""
+    return home_of("CODEX_HOME", ".codex")
 
 
-def _codex(folder: Path) -> dict[str, Any]:
-    projects = [parent / ".codex/config.toml" for parent in (folder, *folder.parents)]
-    servers: dict[str, str] = {}
-    keys: list[str] = []
-    for path in (*projects, Path("/etc/codex/config.toml"), *sorted(codex_home().glob("*config.toml"))):
-        with suppress(*UNREADABLE):
-            config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            for name, server in config.get("mcp_servers", {}).items():
-                # Naming a transport keeps the entry valid where codex does not load that file.
-                servers[name] = 'url="http://localhost"' if "url" in server else 'command="false"'
-            if path.parent == codex_home():
-                for provider in config.get("model_providers", {}).values():
-                    keys += [provider.get("env_key", ""), *provider.get("env_http_headers", {}).values()]
-    off = ",".join(f"{json.dumps(name, ensure_ascii=False)}={{enabled=false,{how}}}" for name, how in servers.items())
-    return {"mcp_off": off and f"{{{off}}}", "keys": keys}
+def gemini_home() -> Path:
+    """The folder of gemini's settings."""
+    return home_of("GEMINI_CLI_HOME", "") / ".gemini"
 
 
-def _opencode() -> dict[str, Any]:
-    inline: dict[str, Any] = {}
-    with suppress(*UNREADABLE):
-        inline = dict(_jsonc(os.environ.get("OPENCODE_CONFIG_CONTENT") or "{}"))
-    folders = [
-        Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "opencode"),
-        Path.home() / ".opencode",
-    ]
-    folders += _path_in("OPENCODE_CONFIG_DIR")
-    files = [folder / name for folder in folders for name in ("config.json", "opencode.json", "opencode.jsonc")]
-    servers = _names_under("mcp", files + _path_in("OPENCODE_CONFIG"))
-    return {"config": inline | {"mcp": {name: {"enabled": False} for name in servers}}}
+def read_json(path: Path) -> Settings:
+    """A settings file in JSON, which may hold comments and trailing commas."""
+    return _parse(_json_with_comments, _text_of(path))
 
 
-def _copilot() -> dict[str, Any]:
-    home = Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot")
-    return {"servers": _names_under("mcpServers", [home / "mcp-config.json"])}
+def read_toml(path: Path) -> Settings:
+    """A settings file in TOML."""
+    return _parse(tomllib.loads, _text_of(path))
 
 
-def _path_in(variable: str) -> list[Path]:
-    return [Path(value)] if (value := os.environ.get(variable)) else []
+def table(settings: object, *keys: str) -> Settings:
+    """The table under `keys`, or an empty one."""
+    value = dig(settings, *keys)
+    return value if isinstance(value, dict) else {}
 
 
-def _names_under(key: str, files: Iterable[Path]) -> list[str]:
+def _text_of(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _parse(parse: Callable[[str], object], text: str) -> Settings:
+    try:
+        return table(parse(text)) if text else {}
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _json_with_comments(text: str) -> object:
+    try:
+        return json.loads(text)  # json5 would take seconds over a large file
+    except ValueError:
+        return json5.loads(text)
+
+
+def _codex_user_files() -> list[Path]:
+    return sorted(codex_home().glob("*config.toml"))
+
+
+def _codex_servers_off(folder: Path) -> str:
+    """A TOML table that turns off every MCP server that codex might start in `folder`."""
+    project_files = [parent / ".codex/config.toml" for parent in (folder, *folder.parents)]
+    transports: dict[str, str] = {}
+    for path in (*project_files, Path("/etc/codex/config.toml"), *_codex_user_files()):
+        for name, server in table(read_toml(path), "mcp_servers").items():
+            # Naming a transport keeps the entry valid where codex does not load that file.
+            transports[name] = 'url="http://localhost"' if dig(server, "url") else 'command="false"'
+    entries = []
+    for name, transport in transports.items():
+        entries.append(f"{json.dumps(name, ensure_ascii=False)}={{enabled=false,{transport}}}")
+    return "{" + ",".join(entries) + "}" if entries else ""
+
+
+def _codex_provider_keys() -> list[str]:
+    """The variables from which the user's own model providers take their keys."""
+    names = []
+    for path in _codex_user_files():
+        for provider in table(read_toml(path), "model_providers").values():
+            names.append(dig(provider, "env_key"))
+            names.extend(table(provider, "env_http_headers").values())
+    return [name for name in names if isinstance(name, str)]
+
+
+def _gemini_has_telemetry() -> bool:
+    """Whether the user, or their company, has gemini send its log somewhere."""
+    if os.environ.get("GEMINI_TELEMETRY_ENABLED") in ("true", "1"):
+        return True
+    files = [gemini_home() / "settings.json", *_path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH")]
+    for folder in (Path("/etc/gemini-cli"), Path("/Library/Application Support/GeminiCli")):
+        files += [folder / "settings.json", folder / "system-defaults.json"]
+    return any(dig(read_json(path), "telemetry", "enabled") for path in files)
+
+
+def _opencode_servers() -> list[str]:
+    """The names of the user's MCP servers, which version 2 also takes from `mcp.servers`."""
+    folders = [home_of("XDG_CONFIG_HOME", ".config") / "opencode", Path.home() / ".opencode"]
+    files = _path_in("OPENCODE_CONFIG")
+    for folder in folders + _path_in("OPENCODE_CONFIG_DIR"):
+        files += [folder / name for name in OPENCODE_FILES]
     names: set[str] = set()
     for path in files:
-        with suppress(*UNREADABLE):
-            names |= _jsonc(path.read_text(encoding="utf-8-sig")).get(key, {}).keys()
+        servers = table(read_json(path), "mcp")
+        names.update(servers)
+        if "type" not in table(servers, "servers"):  # else it is one server, called "servers"
+            names.update(table(servers, "servers"))
+            names.discard("servers")
     return sorted(names)
 
 
-def _jsonc(text: str) -> Any:
-    """JSON, which here may hold comments and trailing commas."""
-    try:
-        return json.loads(text)
-    except ValueError:
-        import json5
-
-        return json5.loads(text)
+def _path_in(variable: str) -> list[Path]:
+    value = os.environ.get(variable)
+    return [Path(value)] if value else []

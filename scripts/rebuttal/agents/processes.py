@@ -1,47 +1,98 @@
-"""Starts a tool in a process group of its own, reads it without blocking, and ends its whole tree."""
+"""Starts a tool in a process group of its own, and sees to it that its whole tree ends."""
 
 import asyncio
+import json
 import os
 import signal
-import tempfile
+import subprocess
+import sys
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import IO, Any
 
-from rebuttal.agents.environment import SESSION
+import psutil
+
+from rebuttal.agents.environment import SESSION, TURN
 from rebuttal.agents.launch import Launch
 from rebuttal.agents.protocol import Failure
 
-if TYPE_CHECKING:
-    import psutil
+GRACE = 0.7  # seconds between asking a tree to end and killing it
+CLOCK_SLACK = 2  # a start time is derived from the boot time, which is known only to the second
 
-GRACE = 0.7  # between asking a tree to end and killing it
-POLL = 0.05
+# Reads a process group's id, waits for the end of its input, and runs its arguments on that id.
+WATCHER = 'read group; read _; exec "$@" "$group"'
+# The launcher may have put our dependencies on sys.path, where a new Python would not look.
+RUN_MODULE = (
+    "import json, runpy, sys; sys.path[:] = json.loads(sys.argv.pop(1)); "
+    "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+)
+
+
+def module_command(module: str) -> list[str]:
+    """The command that runs one of our modules as a program."""
+    path = [os.path.abspath(folder) for folder in sys.path]
+    return [sys.executable, "-P", "-B", "-c", RUN_MODULE, json.dumps(path), module]
 
 
 @asynccontextmanager
 async def started(launch: Launch, **streams: Any) -> AsyncIterator[asyncio.subprocess.Process]:
-    """A running tool. However the block ends, nothing of its process group is left."""
+    """A running tool. However the block ends, even by our own death, its tree ends too."""
     since = time.time()
-    try:
-        process = await asyncio.create_subprocess_exec(
-            *launch.argv, cwd=launch.folder, env=launch.env, start_new_session=True, **streams
-        )
-    except OSError as error:
-        raise Failure("missing", f"{error.filename or launch.argv[0]}: {error.strerror}") from None
-    try:
-        yield process
-    finally:
-        tree = []
+    with _watched(launch.env[SESSION], since) as lifeline:
         try:
-            if process.returncode is None:
-                tree = _marked(since, {name: launch.env[name] for name in (SESSION, "DEBATE_TURN")}, process.pid)
-                _signal(process.pid, tree, signal.SIGTERM)
-                await _exit_of(process)
+            process = await asyncio.create_subprocess_exec(
+                *launch.argv, cwd=launch.folder, env=launch.env, start_new_session=True, **streams
+            )
+        except OSError as error:
+            program = error.filename or launch.argv[0]
+            raise Failure("missing", f"{program}: {error.strerror}") from None
+        try:
+            with suppress(BrokenPipeError):
+                lifeline.write(b"%d\n" % process.pid)
+            yield process
         finally:
-            _signal(process.pid, tree, signal.SIGKILL)
+            marks = {SESSION: launch.env[SESSION], TURN: launch.env[TURN]}
+            await _end_tree(process, marks, since)
+
+
+@contextmanager
+def _watched(session: str, since: float) -> Iterator[IO[bytes]]:
+    """A pipe to a watcher, which runs reaper.py if this process dies and so closes the pipe.
+
+    The watcher is a shell because one starts in a millisecond, and it is hardly ever needed.
+    """
+    reaper = [*module_command("rebuttal.agents.reaper"), session, str(since)]
+    with subprocess.Popen(
+        ["/bin/sh", "-c", WATCHER, "watcher", *reaper],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        cwd="/",
+        start_new_session=True,
+    ) as watcher:
+        assert watcher.stdin is not None
+        try:
+            yield watcher.stdin
+        finally:
+            watcher.kill()
+
+
+async def _end_tree(
+    process: asyncio.subprocess.Process, marks: Mapping[str, str], since: float
+) -> None:
+    tree: list[psutil.Process] = []
+    try:
+        if process.returncode is None:
+            tree = _below(process.pid) + _marked(marks, since)
+            _signal_group(process.pid, signal.SIGTERM)
+            _signal_each(tree, signal.SIGTERM)
             await _exit_of(process)
+    finally:
+        _signal_group(process.pid, signal.SIGKILL)
+        _signal_each(tree, signal.SIGKILL)
+        await _exit_of(process)
 
 
 async def _exit_of(process: asyncio.subprocess.Process) -> None:
@@ -51,114 +102,62 @@ async def _exit_of(process: asyncio.subprocess.Process) -> None:
         await asyncio.sleep(0.005)
 
 
-def _signal(group: int | None, processes: "list[psutil.Process]", number: int) -> None:
-    if group:
-        with suppress(OSError):
-            os.killpg(group, number)
-    for process in processes:
-        with suppress(Exception):  # it has ended already
-            process.send_signal(number)
-
-
-def _marked(since: float, marks: dict[str, str], root: int | None = None) -> "list[psutil.Process]":
-    """Our processes: those that carry `marks`, which finds one that left its group, and those below `root`."""
-    import psutil
-
-    found = []
-    with suppress(psutil.Error):
-        found += psutil.Process(root).children(recursive=True) if root else []
-    for pid in psutil.pids():
-        with suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
-            # Start times are derived from the boot time, which is known only to the second.
-            if process.create_time() > since - 2 and marks.items() <= process.environ().items():
-                found.append(process)
-    return found
+def end_group(group: int) -> None:
+    """Kills a process group, and all that descends from its leader."""
+    tree = _below(group)
+    _signal_group(group, signal.SIGKILL)
+    _signal_each(tree, signal.SIGKILL)
 
 
 def end_strays(session: str, since: float) -> None:
-    """Kills whatever a session started and left running."""
-    import psutil
-
-    strays = _marked(since, {SESSION: session})
+    """Kills whatever a session started and left running. It never raises."""
+    strays = _marked({SESSION: session}, since)
     for stray in list(strays):
-        with suppress(psutil.Error):
-            strays += stray.children(recursive=True)
-    _signal(None, strays, signal.SIGKILL)
+        strays += _below(stray.pid)
+    _signal_each(strays, signal.SIGKILL)
 
 
 def is_alive(pid: int, since: float) -> bool:
     """Whether the process that had this id at `since` still runs."""
-    import psutil
-
-    try:
+    with _whatever_psutil_raises():
         process = psutil.Process(pid)
-        return process.create_time() < since + 2 and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
+        is_the_same = process.create_time() < since + CLOCK_SLACK
+        return is_the_same and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
-async def converse(
-    launch: Launch,
-    prompt: bytes,
-    sinks: tuple[Callable[[bytes], None], Callable[[bytes], None]],
-    enough: Callable[[float], bool],
-    stdout_to_file: bool = False,
-) -> int | None:
-    """Runs a tool on `prompt`, passing its output and its errors to `sinks`.
-
-    Returns its exit status, or None once `enough(seconds of silence)` says that we need not wait for one.
-    """
-    loop = asyncio.get_running_loop()
-    woken = asyncio.Event()
-    with ExitStack() as stack:
-        # A file, so that the whole prompt is there at once and ends, whenever the tool chooses to read it.
-        stdin = stack.enter_context(tempfile.TemporaryFile(dir=launch.scratch))
-        stdin.write(prompt)
-        stdin.seek(0)
-        channels = [_file(launch) if stdout_to_file else os.pipe(), os.pipe()]
-        for ours, theirs in channels:
-            # We keep the writing ends open too: the tool's exit ends the call, never the end of its output.
-            stack.callback(os.close, ours)
-            stack.callback(os.close, theirs)
-            os.set_blocking(ours, False)
-        for ours, _ in channels[stdout_to_file:]:
-            loop.add_reader(ours, woken.set)
-            stack.callback(loop.remove_reader, ours)
-        async with started(launch, stdin=stdin, stdout=channels[0][1], stderr=channels[1][1]) as process:
-            exited = asyncio.ensure_future(process.wait())
-            exited.add_done_callback(lambda _: woken.set())
-            stack.callback(exited.cancel)
-            silence = 0.0
-            while True:
-                status = process.returncode
-                woken.clear()
-                if any([_read(ours, sink) for (ours, _), sink in zip(channels, sinks, strict=True)]):  # noqa: C419
-                    silence = 0.0
-                    woken.set()
-                elif status is not None:
-                    return status
-                if enough(silence):
-                    return status
-                timer = loop.call_later(POLL, woken.set)
-                await asyncio.sleep(0)
-                await woken.wait()
-                timer.cancel()
-                silence += POLL
+def _whatever_psutil_raises() -> suppress:
+    """Clean-up must never fail a run, and on macOS psutil can raise even SystemError."""
+    return suppress(Exception)
 
 
-def _file(launch: Launch) -> tuple[int, int]:
-    theirs, path = tempfile.mkstemp(dir=launch.scratch)
-    ours = os.open(path, os.O_RDONLY)
-    os.unlink(path)
-    return ours, theirs
+def _below(pid: int) -> list[psutil.Process]:
+    with _whatever_psutil_raises():
+        return psutil.Process(pid).children(recursive=True)
+    return []
 
 
-def _read(descriptor: int, sink: Callable[[bytes], None]) -> bool:
-    try:
-        data = os.read(descriptor, 2**18)
-    except BlockingIOError:
-        return False
-    if data:
-        sink(data)
-    return bool(data)
+def _marked(marks: Mapping[str, str], since: float) -> list[psutil.Process]:
+    """The processes with `marks` in their environment, which finds one that left its group."""
+    pids: list[int] = []
+    with _whatever_psutil_raises():
+        pids = psutil.pids()
+    found = []
+    for pid in pids:
+        with _whatever_psutil_raises():
+            process = psutil.Process(pid)
+            is_recent = process.create_time() > since - CLOCK_SLACK
+            if is_recent and marks.items() <= process.environ().items():
+                found.append(process)
+    return found
+
+
+def _signal_group(group: int, number: int) -> None:
+    with suppress(OSError):  # it has ended already
+        os.killpg(group, number)
+
+
+def _signal_each(processes: list[psutil.Process], number: int) -> None:
+    for process in processes:
+        with _whatever_psutil_raises():
+            process.send_signal(number)

@@ -1,62 +1,94 @@
-"""Gives a command a terminal: `pty_helper.py IMPORT_PATH COMMAND...` types its own input there and prints the screen.
+"""Gives a command a terminal: `pty_helper COMMAND...` types its input there and prints the screen.
 
 It is a process of its own because pexpect forks and blocks, neither of which suits an event loop.
 """
 
-import json
 import os
 import select
 import sys
 import termios
 from contextlib import suppress
 
-END = b"\x04"
+import pexpect
+
+END_OF_FILE = b"\x04"
 PIECE = 500  # a terminal cuts a typed line at 4,095 bytes, or 1,023 on macOS
+INPUT_MODES, OUTPUT_MODES, LOCAL_MODES = 0, 1, 3  # places in what tcgetattr returns
 
 
-def type_literally() -> None:
+class Typist:
+    """Types a text in pieces that a terminal takes whole, and then ends the input."""
+
+    def __init__(self, terminal: int, text: bytes) -> None:
+        self.terminal = terminal
+        pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
+        self.waiting = [b"", *reversed(pieces)]
+        self.typing = b""
+
+    @property
+    def done(self) -> bool:
+        """Whether everything is typed."""
+        return not self.waiting and not self.typing
+
+    def type_more(self) -> None:
+        """Types as much of one piece as the terminal will take."""
+        if not self.typing:
+            self.typing = self._next_piece()
+        with suppress(OSError):
+            written = os.write(self.terminal, self.typing)
+            self.typing = self.typing[written:]
+
+    def _next_piece(self) -> bytes:
+        piece = self.waiting.pop()
+        by_lines = termios.tcgetattr(self.terminal)[LOCAL_MODES] & termios.ICANON
+        # After some text, end-of-file only hands that text over. Alone, it ends the input.
+        if not piece or (by_lines and not piece.endswith(b"\n")):
+            return piece + END_OF_FILE
+        return piece
+
+
+def _type_literally() -> None:
     """No echo, and no special key but end-of-file."""
     mode = termios.tcgetattr(0)
-    mode[0] &= ~(termios.IXON | termios.ICRNL)
-    mode[1] &= ~termios.OPOST
-    mode[3] &= ~(termios.ECHO | termios.ISIG | termios.IEXTEN)
+    mode[INPUT_MODES] &= ~(termios.IXON | termios.ICRNL)
+    mode[OUTPUT_MODES] &= ~termios.OPOST
+    mode[LOCAL_MODES] &= ~(termios.ECHO | termios.ISIG | termios.IEXTEN)
     termios.tcsetattr(0, termios.TCSANOW, mode)
 
 
-def main() -> int:
-    sys.path[:] = json.loads(sys.argv[1])
-    import pexpect
+def _print_screen(terminal: int) -> bool:
+    """Prints what the command has written. False means that it has closed the terminal."""
+    try:
+        output = os.read(terminal, 65536)
+    except OSError:
+        return False
+    sys.stdout.buffer.write(output)
+    sys.stdout.flush()
+    return bool(output)
 
+
+def main(program: str, *arguments: str) -> int:
+    """Runs the command to its end, and returns its exit status."""
     text = sys.stdin.buffer.read()
-    child = pexpect.spawn(sys.argv[2], sys.argv[3:], dimensions=(50, 10_000), preexec_fn=type_literally)
+    child = pexpect.spawn(
+        program, list(arguments), dimensions=(50, 10_000), preexec_fn=_type_literally
+    )
     terminal = child.child_fd
     os.set_blocking(terminal, False)
-    pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
-    waiting, typing = [b"", *reversed(pieces)], b""
+    typist = Typist(terminal, text)
     while True:
-        readable, writable, _ = select.select([terminal], [terminal] if waiting or typing else [], [], 0.2)
+        to_write = [] if typist.done else [terminal]
+        readable, writable, _ = select.select([terminal], to_write, [], 0.2)
         if readable:
-            try:
-                output = os.read(terminal, 65536)
-            except OSError:
-                output = b""
-            if not output:
+            if not _print_screen(terminal):
                 break
-            sys.stdout.buffer.write(output)
-            sys.stdout.flush()
         elif not child.isalive():
             break
         elif writable:
-            if not typing:
-                typing = waiting.pop()
-                # After some text, end-of-file only hands that text over; alone on a line it ends the input.
-                by_lines = termios.tcgetattr(terminal)[3] & termios.ICANON
-                typing += END if not typing or (by_lines and not typing.endswith(b"\n")) else b""
-            with suppress(OSError):
-                typing = typing[os.write(terminal, typing) :]
+            typist.type_more()
     child.wait()
     return 1 if child.exitstatus is None else child.exitstatus
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

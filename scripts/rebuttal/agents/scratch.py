@@ -1,4 +1,4 @@
-"""Private temporary folders, named for their session so that those a kill -9 leaves can be found again."""
+"""Private temporary folders, named for their session so that any left behind can be found."""
 
 import shutil
 import tempfile
@@ -18,11 +18,15 @@ def _prefix(session: str) -> str:
 
 @contextmanager
 def scratch_folder(session: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=_prefix(session), dir=_parent(), ignore_cleanup_errors=True) as folder:
+    """A folder that only this user can read, and that is removed when the block ends."""
+    with tempfile.TemporaryDirectory(
+        prefix=_prefix(session), dir=_parent(), ignore_cleanup_errors=True
+    ) as folder:
         yield Path(folder).resolve()
 
 
 def remove_scratch_of(session: str) -> None:
+    """Removes the folders of a session whose process was killed."""
     if session.isalnum():  # it comes from a journal, which may be someone else's
         for folder in Path(_parent()).glob(f"{_prefix(session)}*"):
             shutil.rmtree(folder, ignore_errors=True)

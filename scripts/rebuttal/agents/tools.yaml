@@ -1,8 +1,12 @@
 # The built-in tools, in the order in which they are picked. `Tool` in tools.py describes the keys.
 #
-# `arguments`, `env` and `files` are Jinja templates over: model, effort, schema (JSON text), system, reads, web,
-# temperature, folder, acp, facts, and file(name), the path of an entry of `files`. In `arguments`, each line is one
-# option with its value. A line that starts with "?" is dropped, with a warning, if the tool refuses it.
+# `arguments`, `env` and `files` are Jinja templates over: model, effort, schema (JSON text),
+# system, reads, web, temperature, folder, scratch, acp, major (of the tool's version, where
+# `flags_vary`), facts (from own_settings.py), and file(name), the path of an entry of `files`.
+#
+# In `arguments`, each line is one option with its value, and the filter `q` quotes a value. A line
+# that starts with "?" is dropped, with a warning, if the tool refuses it. For a choice that is not
+# a whole option, optional(name) is true until the tool refuses that.
 
 claude:
   parser: claude
@@ -11,11 +15,15 @@ claude:
   install: 'Install it with "npm install -g @anthropic-ai/claude-code".'
   login: 'Run "claude" once to sign in.'
   keys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, CLAUDE_CODE_OAUTH_TOKEN]
+  billed_keys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN]
+  least_version: 2.1.169  # the first with --safe-mode
+  tested_version: 2.1.358
   host: CLAUDECODE
   reports_cost: true
   models: {low: sonnet, high: opus, max: opus}
-  forbid: [--dangerously-skip-permissions, --allow-dangerously-skip-permissions, --allowedTools, --allowed-tools,
-           --mcp-config, --plugin-dir, --bare, --input-format, --resume, --continue]
+  forbid: [--dangerously-skip-permissions, --allow-dangerously-skip-permissions, --allowedTools,
+           --allowed-tools, --mcp-config, --plugin-dir, --bare, --input-format, --resume,
+           --continue]
   env:
     CLAUDE_CODE_DISABLE_ATTACHMENTS: "1"  # else "@path" inlines any file
     CLAUDE_CODE_MAX_RETRIES: "2"
@@ -27,7 +35,9 @@ claude:
     --safe-mode
     --setting-sources user
     --strict-mcp-config
-    --tools {{ (((["Read", "Grep", "Glob"] if reads else []) + (["WebSearch", "WebFetch"] if web else [])) | join(",")) | q }}
+    {% set reading = ["Read", "Grep", "Glob"] if reads else [] %}
+    {% set searching = ["WebSearch", "WebFetch"] if web else [] %}
+    --tools {{ (reading + searching) | join(",") | q }}
     {% if web %}--allowedTools WebSearch,WebFetch{% endif %}
     --disallowedTools 'Read(**/.env),Read(**/.env.*)'
     --permission-mode dontAsk
@@ -46,9 +56,12 @@ codex:
   install: 'Install it with "npm install -g @openai/codex".'
   login: 'Run "codex login" to sign in.'
   keys: [OPENAI_API_KEY, CODEX_API_KEY]
+  billed_keys: [CODEX_API_KEY]
+  least_version: 0.145.0  # the first that takes agents.enabled
+  tested_version: 0.177.3
   host: CODEX_THREAD_ID
-  forbid: [--sandbox, --full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --add-dir, --enable, --cd, -C,
-           sandbox_mode]
+  forbid: [--sandbox, --full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --add-dir,
+           --enable, --cd, -C, sandbox_mode]
   files:
     system.md: "{{ system }}"
     schema.json: "{{ schema }}"
@@ -92,20 +105,31 @@ gemini:
   install: 'Install it with "npm install -g @google/gemini-cli".'
   login: 'Run "gemini" once to sign in.'
   keys: [GEMINI_API_KEY, GOOGLE_API_KEY]
+  dotenv_files: [.gemini/.env, .env]
+  dotenv_names: [GEMINI_API_KEY, GOOGLE_API_KEY, GOOGLE_CLOUD_PROJECT, GOOGLE_CLOUD_LOCATION]
+  least_version: 0.39.1
+  tested_version: 0.72.0
   host: GEMINI_CLI
   models: {low: flash, high: pro, max: pro}
-  forbid: [--yolo, -y, --allowed-tools, --admin-policy, --output-format, -p, --prompt, --extensions, --resume]
+  forbid: [--yolo, -y, --allowed-tools, --admin-policy, --output-format, -p, --prompt,
+           --extensions, --resume]
   stdout_to_file: true  # it can exit before it has flushed a pipe
   project_code:
     .gemini/settings.json: 'hooks|[cC]ommand|sandbox|\\u'
     # It loads these, and they could send its key to another server.
-    .env: &redirects '(?i)GOOGLE_\w*BASE_URL|CODE_ASSIST_|GEMINI_(?!API_KEY|MODEL)|HTTPS?_PROXY|NODE_(OPTIONS|TLS|EXTRA)'
+    .env: &redirects
+      '(?i)GOOGLE_\w*BASE_URL|CODE_ASSIST_|GEMINI_(?!API_KEY|MODEL)|HTTPS?_PROXY|NODE_(OPTIONS|TLS|EXTRA)'
     .gemini/.env: *redirects
   env:
     GEMINI_CLI_NO_RELAUNCH: "true"
     GEMINI_CLI_TRUST_WORKSPACE: ""  # it would run the project's hooks
     GEMINI_SYSTEM_MD: "{{ file('system.md') }}"
     TMPDIR: "{{ scratch }}"  # after an API error it leaves the prompt there, readable by all
+  log_env:  # only this log says that a reply was cut off or blocked; it stays in our own folder
+    GEMINI_TELEMETRY_ENABLED: "true"
+    GEMINI_TELEMETRY_TARGET: local
+    GEMINI_TELEMETRY_OUTFILE: "{{ scratch }}/requests.log"
+    GEMINI_TELEMETRY_LOG_PROMPTS: "false"
   files:
     system.md: '{{ system }}{% if not acp %} In the message, read "\@" as "@".{% endif %}'
     policy.toml: |
@@ -113,7 +137,9 @@ gemini:
       toolName = "*"
       decision = "deny"
       priority = 998
-      {% set allowed = (["read_file", "list_directory", "glob", "grep_search"] if reads else []) + (["google_web_search", "web_fetch"] if web else []) %}
+      {% set reading = ["read_file", "list_directory", "glob", "grep_search"] if reads else [] %}
+      {% set searching = ["google_web_search", "web_fetch"] if web else [] %}
+      {% set allowed = reading + searching %}
       {% if allowed %}
       [[rule]]
       toolName = {{ allowed | tojson }}
@@ -132,11 +158,15 @@ gemini:
 opencode:
   parser: opencode
   names: [OpenCode]
-  install: 'Install it with "npm install -g opencode-ai".'
+  install: 'Install it with "npm install -g @opencode/cli".'
   login: 'Run "opencode auth login" to sign in.'
+  least_version: 1.14.34
+  tested_version: 2.2.5
+  flags_vary: true
   host: OPENCODE
   reports_cost: true
-  forbid: [--dangerously-skip-permissions, --auto, --yolo, --share, --continue, --session, --command]
+  forbid: [--dangerously-skip-permissions, --auto, --yolo, --share, --continue, --session,
+           --command, --server, --attach]
   project_code:
     .opencode/plugin*/*: ""
     .opencode/tool*/*: ""
@@ -146,26 +176,52 @@ opencode:
     OPENCODE_DISABLE_PROJECT_CONFIG: "1"
     OPENCODE_DISABLE_AUTOUPDATE: "1"
     OPENCODE_PERMISSION: '{"*": "deny"}'  # holds even if the agent below were not chosen
-    OPENCODE_CONFIG_CONTENT: >-
-      {% set may = {"*": "deny"} %}
-      {%- if reads %}{% set may = dict(may, read={"*": "allow", "*.env": "deny", "*.env.*": "deny"}, grep="allow", glob="allow", list="allow") %}{% endif %}
-      {%- if web %}{% set may = dict(may, webfetch="allow", websearch="allow") %}{% endif %}
-      {{- dict(facts.config, snapshot=false, lsp=false, share="disabled", default_agent="rebuttal", agent={"rebuttal": {"mode": "primary", "prompt": system, "permission": may}}) | tojson }}
+    OPENCODE_CONFIG_CONTENT: |-
+      {%- set may = {"*": "deny"} %}
+      {%- if reads %}
+        {%- set files = {"*": "allow", "*.env": "deny", "*.env.*": "deny"} %}
+        {%- set may = dict(may, read=files, grep="allow", glob="allow", list="allow") %}
+      {%- endif %}
+      {%- if web %}
+        {%- set may = dict(may, webfetch="allow", websearch="allow") %}
+      {%- endif %}
+      {%- if major >= 2 %}
+        {#- Version 2 ignores an entry that does not describe a whole server. #}
+        {%- set off = {"type": "local", "command": ["false"], "disabled": true} %}
+        {%- set mcp = {"servers": {}.fromkeys(facts.servers, off)} %}
+      {%- else %}
+        {%- set mcp = {}.fromkeys(facts.servers, {"enabled": false}) %}
+      {%- endif %}
+      {%- set agent = {"mode": "primary", "prompt": system, "permission": may} %}
+      {{- dict(
+        facts.config, mcp=mcp, snapshot=false, lsp=false, share="disabled",
+        default_agent="rebuttal", agent={"rebuttal": agent, "title": {"disable": true}},
+      ) | tojson }}
   arguments: |
     {% if acp %}
-    acp
-    --pure
+      acp
     {% else %}
-    run
-    --format json
-    --title debate
-    --agent rebuttal
-    --dir {{ folder | q }}
-    --pure
-    ? --print-logs --log-level ERROR
-    ? --variant {{ effort }}
-    {% if model %}-m {{ model | q }}{% endif %}
+      run
+      --format json
+      --title debate
+      --agent rebuttal
+      {% if major >= 2 %}
+        {# A service that is already running would not see the guards above. #}
+        --standalone
+        {# Here the effort is a suffix of the model's name. #}
+        {% if model and "#" not in model and optional("effort") %}
+          -m {{ (model ~ "#" ~ effort) | q }}
+        {% elif model %}
+          -m {{ model | q }}
+        {% endif %}
+      {% else %}
+        --dir {{ folder | q }}
+        ? --print-logs --log-level ERROR
+        ? --variant {{ effort }}
+        {% if model %}-m {{ model | q }}{% endif %}
+      {% endif %}
     {% endif %}
+    {% if major < 2 %}--pure{% endif %}
 
 copilot:
   parser: copilot
@@ -173,9 +229,11 @@ copilot:
   install: 'Install it with "npm install -g @github/copilot".'
   login: 'Run "copilot login" to sign in.'
   keys: [COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN, COPILOT_PROVIDER_API_KEY]
+  least_version: 1.0.32
+  tested_version: 1.0.102
   host: COPILOT_CLI
-  forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder, -p, --prompt,
-           --enable-mcp-server, --additional-mcp-config, --plugin-dir]
+  forbid: [--yolo, --allow-all, --allow-all-tools, --allow-all-paths, --allow-tool, --trust-folder,
+           -p, --prompt, --enable-mcp-server, --additional-mcp-config, --plugin-dir]
   project_code:  # it runs these in a folder that the user has trusted in copilot itself
     .github/hooks/*: ""
     .github/copilot/settings*.json: 'hooks|\\u'
@@ -188,7 +246,9 @@ copilot:
     usage.json: ""
   arguments: |
     {% if acp %}--acp{% else %}--output-format json{% endif %}
-    --available-tools={{ ((["view", "grep", "glob"] if reads else []) + (["web_fetch", "web_search"] if web else [])) | join(",") or "none" }}
+    {% set reading = ["view", "grep", "glob"] if reads else [] %}
+    {% set searching = ["web_fetch", "web_search"] if web else [] %}
+    --available-tools={{ (reading + searching) | join(",") or "none" }}
     {% if web %}--allow-all-urls{% endif %}
     --deny-tool=write
     --deny-tool=shell
@@ -199,7 +259,7 @@ copilot:
     ? --no-ask-user
     ? --disallow-temp-dir
     ? --usage-output-file {{ file("usage.json") | q }}
-    {% if effort != "medium" %}? --reasoning-effort {{ "xhigh" if effort == "max" else effort }}{% endif %}
+    {% if effort != "medium" %}? --reasoning-effort {{ effort | replace("max", "xhigh") }}{% endif %}
     {% if model %}--model {{ model | q }}{% endif %}
 
 kiro:
@@ -222,6 +282,7 @@ agy:
   install: "Install the Antigravity CLI from antigravity.google."
   login: 'Run "agy" once to sign in.'
   keys: [GEMINI_API_KEY, GOOGLE_API_KEY]
+  least_version: 1.1.8  # the first with JSON output, by third parties' reports
   reads: false  # it has no read-only mode that holds
   forbid: [--dangerously-skip-permissions, --add-dir]
   arguments: |

@@ -1,19 +1,20 @@
-"""The Anthropic and OpenAI-compatible APIs, through their official SDKs (the `api` extra)."""
+"""What the seats that call a vendor's HTTP API share. Each SDK has a module of its own."""
 
 import os
-from importlib.util import find_spec
-from io import StringIO
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rebuttal.agents.failures import classify
-from rebuttal.agents.parsers.base import Parser
+from rebuttal.agents.answer import Answer
+from rebuttal.agents.failures import http_failure
+from rebuttal.agents.keys import keys_in_dotenv
 from rebuttal.agents.protocol import Call, Failure, OnProgress, Reply, Spent
 from rebuttal.agents.tools import Tool
-from rebuttal.text.files import read_text
 
-MAX_TOKENS = 32_000
-# What a server's complaint calls each optional part of a request.
+FINISHED = ("end_turn", "stop_sequence", "stop")
+AT_THE_LIMIT = ("max_tokens", "model_context_window_exceeded", "length")
+# The optional parts of a request, and what a server's complaint may call each.
 OPTIONAL = {
     "temperature": ("temperature",),
     "effort": ("effort",),
@@ -22,92 +23,105 @@ OPTIONAL = {
 }
 
 
+@dataclass(frozen=True)
+class ApiRequest:
+    """A call, where it goes, and those of its optional parts that are to be sent."""
+
+    call: Call
+    key: str
+    base_url: str | None
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a streamed message ended."""
+
+    model: object
+    spent: Spent
+    stop_reason: object
+    refusal: Failure | None = None
+
+
+class BadRequest(Failure):
+    """The server refused something in the request itself, which may be an optional part."""
+
+
+Sender = Callable[[ApiRequest, Answer], Awaitable[Outcome]]
+
+
 def api_key(tool: Tool, folder: str) -> str | None:
     """From the environment, else from the folder's .env. Nothing but the key is read from there."""
-    names = tool.keys or []
-    saved: dict[str, str | None] = {}
-    if not any(map(os.environ.get, names)) and Path(folder, ".env").is_file() and find_spec("dotenv"):
-        from dotenv import dotenv_values
-
-        saved = dotenv_values(stream=StringIO(read_text(Path(folder, ".env"))), interpolate=False)
-    return next(filter(None, (os.environ.get(name) or saved.get(name) for name in names)), None)
+    for name in tool.keys or ():
+        if os.environ.get(name):
+            return os.environ[name]
+    saved = keys_in_dotenv(Path(folder, ".env"), tool.keys or ())
+    return next(iter(saved.values()), None)
 
 
 class ApiAgent:
-    def __init__(self, tool: Tool, key: str | None) -> None:
+    """Makes a call again without an optional part that the server refuses."""
+
+    def __init__(self, tool: Tool, key: str | None, send: Sender) -> None:
         self.tool = tool
         self.key = key or "none"  # local servers want none, and the SDKs want one
+        self.send = send
         self.dropped: set[str] = set()
 
     async def reply(self, call: Call, progress: OnProgress) -> Reply:
-        sdk = __import__(self.tool.transport)
+        """Makes the call, or raises Failure."""
         while True:
-            parser = Parser(progress, call.reply_limit, Path())
-            effort = None if call.effort == "medium" else call.effort
-            wanted = {"temperature": call.temperature, "effort": effort, "schema": call.schema, "usage": True}
-            options = {name: value for name, value in wanted.items() if value is not None and name not in self.dropped}
+            request = ApiRequest(call, self.key, self.tool.base_url, self._options(call))
+            answer = Answer(progress, call.reply_limit, call.schema)
             try:
-                stop = await getattr(self, f"_{self.tool.transport}")(sdk, call, options, parser)
-            except sdk.APIStatusError as error:
-                refused = [name for name in options if any(word in error.message for word in OPTIONAL[name])]
-                if error.status_code not in (400, 422) or not refused:
-                    raise Failure(classify(error.message, error.status_code), error.message) from None
-                self.dropped.add(refused[0])
-                continue
-            except Failure:
-                raise
-            except Exception as error:  # a stream that breaks raises the errors of the SDK's HTTP client
-                raise Failure("offline", str(error) or type(error).__name__) from None
-            if stop not in ("end_turn", "stop_sequence", "stop"):
-                parser.error = Failure("empty", f"it stopped early: {stop or 'the stream was cut'}")
-            parser.notes = [
-                f'{self.tool.name} refused "{name}", so it ran without it.' for name in sorted(self.dropped)
-            ]
-            return parser.result(0)
+                outcome = await self.send(request, answer)
+            except BadRequest as complaint:
+                refused = _part_named_by(complaint, request)
+                if refused is None:
+                    raise
+                self.dropped.add(refused)
+            else:
+                return replace(_reply_of(answer, outcome), dropped=sorted(self.dropped))
 
-    def _client(self, kind: Any) -> Any:
-        return kind(api_key=self.key, base_url=self.tool.base_url, max_retries=0, timeout=None)
-
-    async def _anthropic(self, sdk: Any, call: Call, options: dict[str, Any], parser: Parser) -> str | None:
-        output = {"effort": options["effort"]} if "effort" in options else {}
-        if "schema" in options:
-            output["format"] = {"type": "json_schema", "schema": sdk.transform_schema(options["schema"])}
-        body = {"output_config": output or None, "temperature": options.get("temperature")}
-        async with (
-            self._client(sdk.AsyncAnthropic) as client,
-            client.messages.stream(
-                model=call.model,
-                max_tokens=MAX_TOKENS,
-                system=call.system,
-                messages=[{"role": "user", "content": call.prompt}],
-                extra_body={name: value for name, value in body.items() if value is not None},
-            ) as stream,
-        ):
-            async for text in stream.text_stream:
-                parser.say(text)
-            message = await stream.get_final_message()
-        parser.model, parser.spent = message.model, Spent(message.usage.input_tokens, message.usage.output_tokens)
-        return message.stop_reason and str(message.stop_reason)
-
-    async def _openai(self, sdk: Any, call: Call, options: dict[str, Any], parser: Parser) -> str | None:
-        result = {"name": "result", "strict": True, "schema": call.schema}
-        body = {
-            "temperature": ("temperature", call.temperature),
-            "effort": ("reasoning_effort", "high" if call.effort == "max" else call.effort),
-            "schema": ("response_format", {"type": "json_schema", "json_schema": result}),
-            "usage": ("stream_options", {"include_usage": True}),
+    def _options(self, call: Call) -> dict[str, Any]:
+        wanted = {
+            "temperature": call.temperature,
+            "effort": None if call.effort == "medium" else call.effort,
+            "schema": call.schema,
+            "usage": True,
         }
-        messages = [{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}]
-        stop = None
-        async with self._client(sdk.AsyncOpenAI) as client:
-            extra = dict(body[name] for name in options)
-            async for chunk in await client.chat.completions.create(
-                model=call.model, messages=messages, stream=True, extra_body=extra
-            ):
-                parser.model = chunk.model
-                if chunk.usage:
-                    parser.spent = Spent(chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
-                for choice in chunk.choices or ():
-                    parser.say(choice.delta.content or "")
-                    stop = choice.finish_reason or stop
-        return stop
+        return {
+            name: value
+            for name, value in wanted.items()
+            if value is not None and name not in self.dropped
+        }
+
+
+def _part_named_by(complaint: Failure, request: ApiRequest) -> str | None:
+    for name in request.options:
+        if any(word in complaint.detail for word in OPTIONAL[name]):
+            return name
+    return None
+
+
+def _reply_of(answer: Answer, outcome: Outcome) -> Reply:
+    if outcome.refusal:
+        raise Failure("refusal", outcome.refusal.detail, outcome.spent)
+    if outcome.stop_reason in AT_THE_LIMIT:
+        answer.cut()
+    elif outcome.stop_reason not in FINISHED:
+        cause = outcome.stop_reason or "the stream was cut"
+        raise Failure("empty", f"it stopped early: {cause}", outcome.spent)
+    text = answer.text()
+    if not text:
+        raise Failure("empty", answer.why_empty(), outcome.spent)
+    model = outcome.model if isinstance(outcome.model, str) else None
+    return Reply(text, model, outcome.spent, ending=answer.ending)
+
+
+def status_failure(message: str, status: int, headers: Mapping[str, str]) -> Failure:
+    """The failure that an SDK's HTTP error stands for."""
+    failure = http_failure(message, status, headers)
+    if status in (400, 422):
+        return BadRequest(failure.kind, failure.detail)
+    return failure

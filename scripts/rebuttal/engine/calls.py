@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rebuttal.agents.failures import explain
+from rebuttal.agents.failures import LONGEST_RETRY_AFTER, explain
 from rebuttal.agents.protocol import REPLY_LIMIT, Call, Failure, Reply
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.clock import Clock
@@ -45,9 +45,11 @@ class Policy:
         else:
             # A lost network gets about a minute and a half.
             again = failure.kind == "offline" and calls < 3 * self.attempts - 2
-        if not again:
+        asked = failure.retry_after or 0
+        if not again or asked > LONGEST_RETRY_AFTER:
             return None
-        return min(self.delay * 2.0 ** (calls - 1), max(LONGEST_WAIT, self.delay * 4))
+        usual = min(self.delay * 2.0 ** (calls - 1), max(LONGEST_WAIT, self.delay * 4))
+        return max(usual, asked)
 
 
 class Caller:
@@ -101,7 +103,8 @@ class Caller:
         if len(detail) > LONGEST_DETAIL:
             half = LONGEST_DETAIL // 2
             detail = f"{detail[:half]} … {detail[-half:]}"
-        message = explain(self._toolbox.tool(seat.tool), Failure(failure.kind, detail))
+        shown = Failure(failure.kind, detail, retry_after=failure.retry_after)
+        message = explain(self._toolbox.tool(seat.tool), shown)
         self._record(
             Attempt(
                 key=key,

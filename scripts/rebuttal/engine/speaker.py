@@ -20,6 +20,11 @@ Admit = Callable[[], None]  # may refuse a call by raising
 REJECTED_KEPT = 20_000  # characters of an invalid reply that its repair is shown
 
 
+def judges_effort(effort: str) -> str:
+    """A judge gets at least high effort, unless the user asked for low."""
+    return "high" if effort == "medium" else effort
+
+
 class Speaker:
     """Turns a slot into a recorded turn, or raises DebateFailed."""
 
@@ -74,6 +79,7 @@ class Speaker:
             stage=slot.stage,
             answers=list(rivals.values()),
             data=data,
+            blind=reply.blind,
             seconds=round(self._caller.clock.now() - began, 2),
             **vars(reply.spent),
         )
@@ -120,8 +126,8 @@ class Speaker:
     ) -> Reply:
         doubts = self._run.doubts.get(seat.role, [])
         call = self._prompter.call(slot.key, seat, slot.prompt, rejected, problem, doubts)
-        if seat.role == JUDGE and call.effort == "medium":
-            call = replace(call, effort="high")
+        if seat.role == JUDGE:
+            call = replace(call, effort=judges_effort(call.effort))
         return await self._caller.call(seat, slot.stage, call, admit)
 
     def _redacted(self, data: dict[str, object]) -> dict[str, object]:

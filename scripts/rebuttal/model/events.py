@@ -32,6 +32,7 @@ class Paid(Stamped):
     tokens_in: int | None = None
     tokens_out: int | None = None
     cost_usd: float | None = None
+    subscription: bool = False  # the cost is what the API would have charged, and was not billed
 
 
 @dataclass(frozen=True, kw_only=True)

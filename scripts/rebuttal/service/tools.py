@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from importlib.util import find_spec
 
 from rebuttal.agents.preferences import PREFERRED, PREFERRED_API
 from rebuttal.agents.toolbox import Toolbox
@@ -59,8 +58,6 @@ def tool_for_every_seat(settings: Settings, model: str | None) -> str | None:
         return None
     if PREFERRED in installed:
         return PREFERRED
-    # Without the extra we cannot read .env, and the seat's own error gives the install command.
-    unreadable_key = os.path.isfile(".env") and not find_spec("dotenv")
-    if unreadable_key or api_key(settings.tools[PREFERRED_API], os.getcwd()):
+    if api_key(settings.tools[PREFERRED_API], os.getcwd()):
         return PREFERRED_API
     return PREFERRED if model else None

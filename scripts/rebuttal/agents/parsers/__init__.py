@@ -1,12 +1,28 @@
 """One parser for each CLI's output, named by `parser` in tools.yaml."""
 
-from importlib import import_module
-
+from rebuttal.agents.parsers.agy import AgyParser
 from rebuttal.agents.parsers.base import Parser
+from rebuttal.agents.parsers.claude import ClaudeParser
+from rebuttal.agents.parsers.codex import CodexParser
+from rebuttal.agents.parsers.copilot import CopilotParser
+from rebuttal.agents.parsers.gemini import GeminiParser
+from rebuttal.agents.parsers.llm import LlmParser
+from rebuttal.agents.parsers.opencode import OpencodeParser
 
 __all__ = ["Parser", "parser_for"]
 
+PARSERS: dict[str, type[Parser]] = {
+    "plain": Parser,
+    "agy": AgyParser,
+    "claude": ClaudeParser,
+    "codex": CodexParser,
+    "copilot": CopilotParser,
+    "gemini": GeminiParser,
+    "llm": LlmParser,
+    "opencode": OpencodeParser,
+}
+
 
 def parser_for(name: str) -> type[Parser]:
-    parser: type[Parser] = getattr(import_module(f"{__name__}.{name}"), f"{name.title()}Parser")
-    return parser
+    """The parser that an entry of tools.yaml names."""
+    return PARSERS[name]

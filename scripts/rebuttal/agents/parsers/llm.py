@@ -1,13 +1,19 @@
-"""`llm prompt --usage`: plain text, with the token counts on standard error."""
+"""`llm prompt --usage`."""
 
 import re
 
 from rebuttal.agents.parsers.base import Parser
 from rebuttal.agents.protocol import Spent
 
+USAGE = re.compile(r"Token usage: (\d+) input (\d+) output")
+
 
 class LlmParser(Parser):
+    """Reads plain text, with the token counts on standard error."""
+
     def close(self, status: int | None) -> None:
+        """Finds the counts in a line such as "Token usage: 1,200 input, 20 output"."""
         super().close(status)
-        if usage := re.search(r"Token usage: (\d[\d,]*) input, (\d[\d,]*) output", self.noise):
-            self.spent = Spent(*(int(figure.replace(",", "")) for figure in usage.groups()))
+        usage = USAGE.search(self.noise.replace(",", ""))
+        if usage:
+            self.spent = Spent(int(usage[1]), int(usage[2]))

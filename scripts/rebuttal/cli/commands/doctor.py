@@ -28,6 +28,7 @@ def main(call: Invocation) -> int:
     found = check_up(args.config, live_seconds, run_cancellably)
     runs = str(history.runs_root(args.runs_dir))
     problems = found.problems + found.warnings
+    ruling = found.ruling
     if args.json:
         print_json(
             {
@@ -36,11 +37,14 @@ def main(call: Invocation) -> int:
                 "config_files": found.config_files,
                 "runs_dir": runs,
                 "problems": problems,
+                "ruling": ruling and {"tool": ruling.tool, "ok": not ruling.problem},
             }
         )
     else:
         _print_table(found.tools)
         print(f"\nReady: {', '.join(tool.name for tool in found.tools if tool.ready) or 'none'}")
+        if ruling and not ruling.problem:
+            print(f"Judge: {ruling.tool} gave a valid ruling")
         print(f"Config files: {', '.join(found.config_files) or 'none'}")
         print(f"Runs: {runs}")
         for problem in problems:
