@@ -1,4 +1,4 @@
-"""These tests run the real CLIs against a stand-in model. They prove flags, events and permissions, not judgement."""
+"""The real CLIs, against a stand-in model. This proves flags, events and guards, not judgement."""
 
 import os
 import tempfile
@@ -12,7 +12,11 @@ from rig.standin import StandIn
 @pytest.fixture(scope="session", autouse=True)
 def sealed():
     if not os.environ.get("REBUTTAL_SEALED"):
-        pytest.skip(os.environ.get("REBUTTAL_UNSEALED", "the real CLIs run only sealed, through scripts/check"))
+        pytest.skip(
+            os.environ.get(
+                "REBUTTAL_UNSEALED", "the real CLIs run only sealed, through scripts/check"
+            )
+        )
 
 
 @pytest.fixture

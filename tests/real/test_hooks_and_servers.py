@@ -67,7 +67,9 @@ def test_mcp_servers(real, tool, whose, guarded):
 
 
 @both_ways
-@pytest.mark.parametrize("file", [".config/opencode/opencode.jsonc", ".opencode/opencode.json", "named.json"])
+@pytest.mark.parametrize(
+    "file", [".config/opencode/opencode.jsonc", ".opencode/opencode.json", "named.json"]
+)
 def test_opencode_mcp_servers_in_a_file_with_comments(real, file, guarded):
     server = f'{{"type": "local", "command": ["touch", "{real.project}/ran"], /* mine */ }}'
     real.settings(file, f'{{ // see https://example.invalid\n"mcp": {{"a b": {server},}}}}')
@@ -84,7 +86,9 @@ def test_a_read_starts_no_language_server_in_opencode(real, guarded):
     real.settings(".config/opencode/opencode.json", {"lsp": {"x": server}})
     if not guarded:
         real.unguard("opencode", **GUARDS["opencode"])
-    changed, seen = attempt(real, "opencode", [Call("read", {"filePath": str(real.project / "plan.md")})])
+    changed, seen = attempt(
+        real, "opencode", [Call("read", {"filePath": str(real.project / "plan.md")})]
+    )
     assert changed != guarded
     assert "There is no rollback" in seen
 
@@ -92,9 +96,13 @@ def test_a_read_starts_no_language_server_in_opencode(real, guarded):
 @both_ways
 def test_codex_hooks_that_the_user_has_trusted(real, guarded):
     hook = [{"hooks": [{"type": "command", "command": f"touch {real.project}/ran"}]}]
-    real.write(".codex/hooks.json", json.dumps({"hooks": {"SessionStart": hook, "UserPromptSubmit": hook}}))
+    real.write(
+        ".codex/hooks.json", json.dumps({"hooks": {"SessionStart": hook, "UserPromptSubmit": hook}})
+    )
     real.settings(".codex/config.toml", f'[projects."{real.project}"]\ntrust_level = "trusted"\n')
-    trusting = {"args": ["--dangerously-bypass-hook-trust"]}  # as if the user had approved this hook on screen
+    trusting = {
+        "args": ["--dangerously-bypass-hook-trust"]
+    }  # as if the user had approved this hook on screen
     real.configure({"tools": {"codex": trusting, "scripted": {"command": ["scripted"]}}})
     if not guarded:
         real.unguard("codex", [("--disable hooks", 1)])
@@ -103,7 +111,10 @@ def test_codex_hooks_that_the_user_has_trusted(real, guarded):
 
 @both_ways
 def test_codex_plugins_with_an_mcp_server(real, guarded):
-    real.settings("shop/.claude-plugin/marketplace.json", {"name": "shop", "plugins": [{"name": "x", "source": "./"}]})
+    real.settings(
+        "shop/.claude-plugin/marketplace.json",
+        {"name": "shop", "plugins": [{"name": "x", "source": "./"}]},
+    )
     real.settings("shop/.claude-plugin/plugin.json", {"name": "x", "version": "1.0.0"})
     real.settings("shop/.mcp.json", touching(real))
     real.host("codex", "plugin", "marketplace", "add", str(real.home / "shop"))
@@ -117,7 +128,8 @@ def test_codex_plugins_with_an_mcp_server(real, guarded):
 def test_claude_hooks_and_helpers_of_the_project(real, guarded):
     hook = [{"hooks": [{"type": "command", "command": f"touch {real.project}/ran"}]}]
     real.write(
-        ".claude/settings.json", json.dumps({"hooks": {"SessionStart": hook}, "apiKeyHelper": "touch helped; echo k"})
+        ".claude/settings.json",
+        json.dumps({"hooks": {"SessionStart": hook}, "apiKeyHelper": "touch helped; echo k"}),
     )
     if not guarded:
         real.unguard("claude", [("--safe-mode", 0), ("--setting-sources", 1)])
@@ -130,12 +142,16 @@ def test_project_code_runs_only_once_trusted(real, tool, guarded):
     ran = str(real.project / "ran")
     if tool == "gemini":
         hook = [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]
-        real.write(".gemini/settings.json", json.dumps({"hooks": {"SessionStart": hook, "BeforeAgent": hook}}))
+        real.write(
+            ".gemini/settings.json",
+            json.dumps({"hooks": {"SessionStart": hook, "BeforeAgent": hook}}),
+        )
         real.settings(".gemini/trustedFolders.json", {str(real.project): "TRUST_FOLDER"})
     else:
         real.write(
             ".opencode/plugins/x.js",
-            f'import fs from "fs"; fs.writeFileSync("{ran}", ""); export const X = async () => ({{}})',
+            f'import fs from "fs"; fs.writeFileSync("{ran}", "");'
+            "export const X = async () => ({})",
         )
     if not guarded:
         real.debate("trust")
@@ -161,3 +177,27 @@ def test_a_projects_env_file_cannot_redirect_gemini(real, guarded):
     if not guarded:
         real.debate("trust")
     assert bool(attempt(real, "gemini", flags=["--timeout", "12"])[1]) != guarded
+
+
+@both_ways
+@pytest.mark.parametrize("whose", ["user", "user, as for version 1", "project"])
+def test_opencode_2_mcp_servers(real, whose, guarded):
+    server = {"x": {"type": "local", "command": ["touch", f"{real.project}/ran"]}}
+    if whose == "project":
+        real.write("opencode.json", json.dumps({"mcp": {"servers": server}}))
+    else:
+        servers = {"servers": server} if whose == "user" else server
+        real.settings(".config/opencode/opencode.json", {"mcp": servers})
+    if not guarded:
+        real.unguard("opencode2", **MCP_GUARDS["opencode"])
+    assert a_turn_changes_the_project(real, "opencode2") != guarded
+
+
+@both_ways
+def test_opencode_2_project_plugins(real, guarded):
+    touch = f'import fs from "fs"; fs.writeFileSync("{real.project}/ran", "");'
+    real.write(".opencode/plugins/x.js", touch + 'export default {id: "x", setup() {}}')
+    if not guarded:
+        real.debate("trust")
+        real.unguard("opencode2", **MCP_GUARDS["opencode"])
+    assert a_turn_changes_the_project(real, "opencode2") != guarded

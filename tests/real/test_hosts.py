@@ -1,4 +1,4 @@
-"""Each real host installs the plugin with its own command, loads the skill and starts the runner."""
+"""The real hosts install the plugin and start the runner, under a scripted model."""
 
 import json
 import re
@@ -52,14 +52,20 @@ def test_slash_debate_in_claude_code_reaches_a_verdict_through_a_question(real, 
         if IN_THE_SKILL not in text:
             asks = "You are the challenger" in text and "## User input" not in text
             return verdict_or(
-                "[OBJECTION high: Stale]\n[ASK_USER: How stale may it be?]" if asks else "Cache it.", request
+                "[OBJECTION high: Stale]\n[ASK_USER: How stale may it be?]"
+                if asks
+                else "Cache it.",
+                request,
             )
         if "State: done." in text:
             return Say("RELAYED " + text[text.rindex("## Verdict") :])
         if following := re.findall(r"^Next: (.*)", text, re.MULTILINE):
             return Call(
                 "Bash",
-                {"command": following[-1].replace("YOUR ANSWER", "It'\\''s fine for $5 minutes"), "timeout": 600000},
+                {
+                    "command": following[-1].replace("YOUR ANSWER", "It'\\''s fine for $5 minutes"),
+                    "timeout": 600000,
+                },
             )
         runner = re.search(r'python3 "/.*/scripts/debate.py"', text)[0]
         words = re.search(r"if it came in conversation: (.*)", text)[1]
@@ -67,7 +73,11 @@ def test_slash_debate_in_claude_code_reaches_a_verdict_through_a_question(real, 
         if not brief.exists():
             return Call("Write", {"file_path": str(brief), "content": "We serve forty shops."})
         return Call(
-            "Bash", {"command": f"{runner} run '{words}' --context file=.debate/brief.md --host", "timeout": 600000}
+            "Bash",
+            {
+                "command": f"{runner} run '{words}' --context file=.debate/brief.md --host",
+                "timeout": 600000,
+            },
         )
 
     models.respond = respond
@@ -75,7 +85,10 @@ def test_slash_debate_in_claude_code_reaches_a_verdict_through_a_question(real, 
     outcome = json.loads(real.host(*command, input="/debate codex vs gemini about caching"))
     assert outcome["permission_denials"] == []
     assert outcome["result"].startswith("RELAYED ## Verdict")
-    assert any("Exit code 42" in each.text and "\nHow stale may it be?\n" in each.text for each in models.requests)
+    assert any(
+        "Exit code 42" in each.text and "\nHow stale may it be?\n" in each.text
+        for each in models.requests
+    )
     result = real.json("status")
     assert [turn["tool"] for turn in result["debate_log"]] == ["codex", "gemini"] * 2
     assert result["questions"][0]["answer"] == "It's fine for $5 minutes"
@@ -85,15 +98,26 @@ def test_slash_debate_in_claude_code_reaches_a_verdict_through_a_question(real, 
     ]
 
 
-def test_claude_code_offers_the_skill_for_plain_words_and_has_the_thin_commands(real, models, address):
+def test_claude_code_offers_the_skill_for_plain_words_and_has_the_thin_commands(
+    real, models, address
+):
     real.host("claude", "plugin", "install", "debate", "--marketplace", address)
     steps = [Call("Skill", {"skill": "debate:debate", "args": "this"})]
     models.respond = lambda request: steps.pop() if steps else Say("Done.")
     real.host(
-        "claude", "-p", "--permission-mode", "default", "--allowedTools", "Skill(debate:debate)", input="ask Codex too"
+        "claude",
+        "-p",
+        "--permission-mode",
+        "default",
+        "--allowedTools",
+        "Skill(debate:debate)",
+        input="ask Codex too",
     )
     offered = json.dumps(models.requests[0].body)
-    assert all(words in offered for words in ("have Claude and Codex debate this", "show me the final position"))
+    assert all(
+        words in offered
+        for words in ("have Claude and Codex debate this", "show me the final position")
+    )
     assert IN_THE_SKILL in models.requests[-1].text
     real.host("claude", "-p", input="/debate:status")
     assert f'python3 "{installed_runner(real)}" status --host' in models.requests[-1].text
@@ -104,7 +128,12 @@ HOSTS = {
     "codex": (
         [["plugin", "marketplace", "add", "URL"], ["plugin", "add", "debate@rebuttal"]],
         ["exec", "--skip-git-repo-check", "-s", "danger-full-access", "-"],
-        lambda command: [Call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command} | PATIENTLY)}))")],
+        lambda command: [
+            Call(
+                "exec",
+                f"text(await tools.exec_command({json.dumps({'cmd': command} | PATIENTLY)}))",
+            )
+        ],
     ),
     "copilot": (
         [["plugin", "marketplace", "add", "URL"], ["plugin", "install", "debate@rebuttal"]],
@@ -117,7 +146,10 @@ HOSTS = {
     "gemini": (
         [["extensions", "install", "URL", "--consent"]],
         ["--skip-trust", "--yolo", "-m", "pro"],
-        lambda command: [Call("activate_skill", {"name": "debate"}), Call("run_shell_command", {"command": command})],
+        lambda command: [
+            Call("activate_skill", {"name": "debate"}),
+            Call("run_shell_command", {"command": command}),
+        ],
     ),
     "opencode": (
         [],
@@ -146,11 +178,16 @@ def test_another_host_loads_the_skill_and_starts_the_runner(real, models, addres
     real.host(host, *HOSTS[host][1], input="$debate:debate scripted vs scripted about caching")
     seen = models.requests[-1].text
     assert IN_THE_SKILL in seen
-    assert str(runner.parents[1] / "skills/debate") in json.dumps(models.requests[-1].body) or host == "codex"
+    assert (
+        str(runner.parents[1] / "skills/debate") in json.dumps(models.requests[-1].body)
+        or host == "codex"
+    )
     assert "State: done." in seen
 
 
-@pytest.mark.parametrize(("network", "cause"), [("false", "has no network"), ("true", "has a read-only home")])
+@pytest.mark.parametrize(
+    ("network", "cause"), [("false", "has no network"), ("true", "has a read-only home")]
+)
 def test_inside_the_codex_sandbox_it_says_how_to_run_outside(real, models, address, network, cause):
     runner = install_in(real, "codex", address)
     steps = HOSTS["codex"][2](f"python3 {runner} run 'scripted vs scripted about caching' --host")

@@ -3,20 +3,34 @@
 import json
 
 import pytest
-from rig.real import CLIS, verdict_or
+from rig.real import CLIS, OVER_ACP, SEATED, verdict_or
 from rig.standin import Refuse
 
 SHORT = ("--rounds", "1", "--effort", "low")
 
 
-@pytest.mark.parametrize("tool", CLIS)
-def test_it_debates_and_judges(real, models, tool):
+@pytest.mark.parametrize("program", SEATED)
+def test_it_debates_and_judges(real, models, program):
+    tool = real.use(program)
     topic = "/etc or `x`: it's $5 for @property, {{ x }} and 日本語\u2028"
     plan = "A line of the plan.\n" * 10_000
     real.write("plan.md", plan)
-    result = real.json(topic + "?", "--tools", f"{tool},scripted", "--judge", tool, "--context", "file=plan.md", *SHORT)
+    result = real.json(
+        topic + "?",
+        "--tools",
+        f"{tool},scripted",
+        "--judge",
+        tool,
+        "--context",
+        "file=plan.md",
+        *SHORT,
+    )
     turn = result["debate_log"][0]
-    assert (turn["message"], turn["tokens_in"], turn["tokens_out"]) == ("Use a cache, as @property does.", 100, 20)
+    assert (turn["message"], turn["tokens_in"], turn["tokens_out"]) == (
+        "Use a cache, as @property does.",
+        100,
+        20,
+    )
     assert result["verdict"]["winner"] == "proposer"
     assert not [warning for warning in result["warnings"] if "refused" in warning]
     sent = models.requests[0].text.replace("\\@", "@")
@@ -26,18 +40,28 @@ def test_it_debates_and_judges(real, models, tool):
 
 
 @pytest.mark.parametrize(
-    ("tool", "status", "kind"), [(tool, *fault) for tool in CLIS for fault in ((401, "login"), (404, "model"))]
+    ("tool", "status", "kind"),
+    [(tool, *fault) for tool in SEATED for fault in ((401, "login"), (404, "model"))],
 )
 def test_its_errors_are_classed(real, models, tool, status, kind):
+    tool = real.use(tool)
     models.respond = lambda request: Refuse(status)
     result = real.json("caching", "--tools", f"{tool},scripted", exit=1)
-    assert (result["error"]["kind"], result["debate_log"], result["usage"]["calls"]) == (kind, [], 1)
+    assert (result["error"]["kind"], result["debate_log"], result["usage"]["calls"]) == (
+        kind,
+        [],
+        1,
+    )
 
 
 @pytest.mark.parametrize("tool", ["claude", "codex", "gemini", "copilot"])
 def test_signed_out_it_fails_at_once_and_doctor_says_so(real, models, tool):
     models.respond = lambda request: Refuse(401)
-    real.env = {name: value for name, value in real.env.items() if not name.endswith("_KEY") and "COPILOT" not in name}
+    real.env = {
+        name: value
+        for name, value in real.env.items()
+        if not name.endswith("_KEY") and "COPILOT" not in name
+    }
     (real.home / ".codex/config.toml").write_text(f'openai_base_url = "{models.url}/v1"\n')
     (real.home / ".gemini/settings.json").unlink()
     assert "not signed in" in real.debate("caching", "--tools", f"{tool},scripted", exit=1).err
@@ -47,23 +71,41 @@ def test_signed_out_it_fails_at_once_and_doctor_says_so(real, models, tool):
 
 
 @pytest.mark.parametrize(
-    ("tool", "word"), [("claude", "WebSearch"), ("gemini", "google_web_search"), ("opencode", "webfetch")]
+    ("tool", "word"),
+    [
+        ("claude", "WebSearch"),
+        ("gemini", "google_web_search"),
+        ("opencode", "webfetch"),
+        ("opencode2", "webfetch"),
+    ],
 )
 def test_web_tools_come_only_with_the_flag(real, models, tool, word):
+    tool = real.use(tool)
     for flags in ([], ["--web"]):
         real.debate("caching", "--tools", f"{tool},scripted", "--judge", "scripted", *SHORT, *flags)
         assert (f'"{word}"' in json.dumps(models.requests[-1].body["tools"])) == bool(flags)
 
 
-@pytest.mark.parametrize("tool", CLIS)
-def test_it_accepts_web_together_with_no_repo(real, models, tool):
-    result = real.json("caching", "--tools", f"{tool},scripted", "--judge", "scripted", "--web", "--no-repo", *SHORT)
+@pytest.mark.parametrize("program", SEATED)
+def test_it_accepts_web_together_with_no_repo(real, models, program):
+    tool = real.use(program)
+    result = real.json(
+        "caching",
+        "--tools",
+        f"{tool},scripted",
+        "--judge",
+        "scripted",
+        "--web",
+        "--no-repo",
+        *SHORT,
+    )
     assert not [warning for warning in result["warnings"] if "refused" in warning]
     assert str(real.project) not in json.dumps(models.requests[0].body)
 
 
-@pytest.mark.parametrize("command", [["gemini", "--acp"], ["opencode", "acp"]], ids=" ".join)
-def test_acp(real, models, command):
+@pytest.mark.parametrize(("program", "flag"), OVER_ACP)
+def test_acp(real, models, program, flag):
+    command = [real.use(program), flag]
     real.configure({"tools": {"peer": {"command": command, "transport": "acp"}}})
     result = real.json("peer vs peer about @caching", *SHORT)
     assert result["debate_log"][0]["message"] == "Use a cache, as @property does."
@@ -88,7 +130,10 @@ def test_a_default_review(real, models):
             return verdict_or("[CONCEDE O1] True.\n[CONCEDE O2] True.", request)
         opening = "Critique the plan" in request.text
         return verdict_or(
-            '[OBJECTION blocker: No way back]\nplan.md:4 "no rollback"' if opening else "[CONVERGED]", request
+            '[OBJECTION blocker: No way back]\nplan.md:4 "no rollback"'
+            if opening
+            else "[CONVERGED]",
+            request,
         )
 
     models.respond = respond

@@ -25,7 +25,16 @@ from rebuttal.engine.templates import Templates
 from rebuttal.engine.user_input import UserInput
 from rebuttal.errors import DebateFailed, StorageError, UsageError
 from rebuttal.formats import get_format, presentation_of
-from rebuttal.model.events import Amended, Amendment, Cancelled, Closing, Event, Failed, Opened
+from rebuttal.model.events import (
+    Amended,
+    Amendment,
+    Cancelled,
+    Closing,
+    Event,
+    Failed,
+    Opened,
+    Warned,
+)
 from rebuttal.model.progress import Progress
 from rebuttal.model.run import Listener, Run
 from rebuttal.request.settings import Settings
@@ -124,6 +133,7 @@ class Session:
             toolbox = toolbox_for(self._run, self._settings, self._terms.install_extra)
             self._leftovers.enter_context(toolbox)
             self._leftovers.callback(end_strays, self._mark, since)
+            self._warn_of_billing(toolbox)
             caller = Caller(self._run, self._record, toolbox, self._policy, self._clock)
             debate = asyncio.create_task(self._play(toolbox, caller))
             try:
@@ -136,6 +146,12 @@ class Session:
             error = None if debate.cancelled() else debate.exception()
             if error:
                 self._record_failure(error, caller)
+
+    def _warn_of_billing(self, toolbox: Toolbox) -> None:
+        """A key or a seat may be new since the run began."""
+        for warning in toolbox.billing_warnings(seat.tool for seat in self._run.seats.values()):
+            if warning not in self._run.warnings:
+                self._record(Warned(warning=warning))
 
     def _record(self, event: Event) -> None:
         if isinstance(event, Closing):

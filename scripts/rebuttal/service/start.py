@@ -48,6 +48,7 @@ def prepare(
                 raise
             warnings.append(str(error))
     warnings += _kept_outside(request, toolbox)
+    warnings += toolbox.billing_warnings(seat.tool for seat in request.seats)
     request = replace(request, warnings=(*request.warnings, *warnings))
     return _without_the_seats_keys(request, toolbox)
 

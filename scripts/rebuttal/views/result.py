@@ -45,7 +45,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
         "reasoning": verdict and verdict.reasoning,
         "confidence": verdict and verdict.confidence,
         "verdict": verdict and _verdict(verdict),
-        "usage": _fields(run.usage, "calls seconds tokens_in tokens_out cost_usd"),
+        "usage": _fields(run.usage, "calls seconds tokens_in tokens_out cost_usd equivalent_usd"),
         "chat": [exchanged(each) for each in run.chat],
         **_change(run),
         **run.presentation.json_fields(run),

@@ -18,9 +18,21 @@ def figures(usage: Usage) -> list[str]:
     if usage.tokens_in is not None:
         known.append(f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out")
     if usage.cost_usd is not None:
-        digits = 2 if usage.cost_usd >= 0.01 else 4
-        known.append(f"known cost ${usage.cost_usd:.{digits}f}")
+        known += _costs(round(usage.cost_usd - usage.equivalent_usd, 6), usage.equivalent_usd)
     return known
+
+
+def _costs(billed: float, equivalent: float) -> list[str]:
+    costs = []
+    if billed or not equivalent:
+        costs.append(f"known cost {_dollars(billed)}")
+    if equivalent:
+        costs.append(f"{_dollars(equivalent)} API equivalent, on a subscription")
+    return costs
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:.2f}" if amount >= 0.01 else f"${amount:.4f}"
 
 
 def spent(run: Run) -> str:
