@@ -79,7 +79,7 @@ TRANSIENT = _any_of(
 )
 OFFLINE = _any_of(
     r"connection (refused|reset|error|closed|failed)",
-    r"econn(refused|reset)|enotfound|eai_again|etimedout",
+    r"\b(econnrefused|econnreset|enotfound|eai_again|etimedout)\b",
     r"fetch failed|stream disconnected|error sending request|socket hang up",
     r"network (error|is unreachable)",
     r"(unable to|cannot|could not) connect",
