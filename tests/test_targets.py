@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from rig.repository import PRICES, Repository, files_in
+from rig.repository import DOUBLED, PRICES, Repository, files_in
 
 from rebuttal.agents.preferences import RULE_FILES
 from rebuttal.errors import UsageError
@@ -14,7 +14,6 @@ from rebuttal.workspace.project import project_top
 from rebuttal.workspace.trees import is_working_tree, write_tree, write_working_tree
 
 LIMIT = 600 * 1024
-DOUBLED = PRICES.replace("return 5", "return 5 * 2")
 
 
 @pytest.fixture

@@ -7,21 +7,27 @@ from rebuttal.errors import DebateFailed, RebuttalError, StorageError, UsageErro
 
 if TYPE_CHECKING:
     from rebuttal.library import (
+        Change,
+        ChangeInput,
         DebateInput,
         DebateMessage,
         DebateOrchestrator,
         DebateQuestion,
         DebateResult,
+        Finding,
     )
 
 __version__ = "0.1.0"
 __all__ = [
+    "Change",
+    "ChangeInput",
     "DebateFailed",
     "DebateInput",
     "DebateMessage",
     "DebateOrchestrator",
     "DebateQuestion",
     "DebateResult",
+    "Finding",
     "RebuttalError",
     "StorageError",
     "UsageError",

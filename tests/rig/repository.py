@@ -60,3 +60,16 @@ class Repository:
 def files_in(folder):
     paths = [path for path in folder.rglob("*") if path.is_symlink() or path.is_file()]
     return sorted(str(path.relative_to(folder)) for path in paths)
+
+
+DOUBLED = PRICES.replace("return 5", "return 5 * 2")
+# Rules for the fake tools: one fault on the changed line, and one far from it. Both are conceded.
+TWO_FINDINGS = (
+    {
+        "turn": "find/reviewer1",
+        "say": '[OBJECTION blocker: The price doubles]\nprices.py:18 "return 5 * 2" surprises @ops.'
+        '\n\n[OBJECTION low: Ten is no longer the most]\nprices.py:38 "return 10" ties with it.',
+    },
+    {"turn": "find/*", "say": "I found no fault."},
+    {"turn": "check/*", "say": "[CONCEDE O1] It does.\n[CONCEDE O2] So it is."},
+)

@@ -31,4 +31,4 @@ MODEL_NAMES = (
 VENDOR_NAMES = ("Google", "OpenAI", "Anthropic", "Meta")
 # The files in which a project tells coding tools its conventions.
 GUIDES = ("AGENTS.md", "CLAUDE.md")
-RULE_FILES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md")  # where a project tells these tools its rules
+RULE_FILES = ("REVIEW.md", *GUIDES)  # those that bind the review of a change

@@ -64,6 +64,15 @@ def _request(flags: Flags) -> None:
     add.switch("--web", "let the debaters search the web")
 
 
+def _change(flags: Flags) -> None:
+    add = flags.listed_in(["review"])
+    add.switch("--uncommitted", "staged, unstaged and untracked work")
+    add.value("--base", "REF", "this branch since it left REF, uncommitted work too")
+    add.value("--commit", "REV", "one commit; for several, give A..B or A...B")
+    add.value("--pr", "N|URL", "a pull request, through gh")
+    add.switch("--comment", "post the review to the pull request")
+
+
 def _review(add: Flags) -> None:
     add.switch("--stdin", "read the plan from standard input")
     outcomes = one_of("blocked", "conditional")
@@ -109,7 +118,7 @@ def _budgets(flags: Flags) -> None:
 
 
 def _output(add: Flags) -> None:
-    add.value("-o --output", "FILE", "also save as .md, .json, .html or .adr.md")
+    add.value("-o --output", "FILE", "also save as .md, .json, .html, .sarif or .adr.md")
 
 
 def _waiting(add: Flags) -> None:
@@ -142,8 +151,9 @@ def _chat(add: Flags) -> None:
 
 
 def _export(add: Flags) -> None:
-    kinds = one_of("md", "json", "html", "adr")
-    add.value("--as", "KIND", "md, json, html or adr", dest="kind", type=kinds)
+    kinds = one_of("md", "json", "html", "adr", "sarif")
+    add.value("--as", "KIND", "md, json, html, adr or sarif", dest="kind", type=kinds)
+    add.switch("--comment", "post a review to its pull request instead")
 
 
 def _list(add: Flags) -> None:
@@ -180,7 +190,7 @@ class Subcommand:
     flags: tuple[Callable[[Flags], None], ...] = ()
 
 
-NEW_RUN = (_request, _review, _formats_own, _budgets, _output, _waiting, _calls)
+NEW_RUN = (_change, _request, _review, _formats_own, _budgets, _output, _waiting, _calls)
 SUBCOMMANDS = {
     "run": Subcommand(
         '"Postgres or SQLite?" --rounds 3',
@@ -188,7 +198,10 @@ SUBCOMMANDS = {
         NEW_RUN,
     ),
     "review": Subcommand(
-        "plan.md --fail-on blocked", "Stress-tests a plan. Also takes the flags of run.", NEW_RUN
+        "[--base main | A..B | plan.md]",
+        "Reviews a change, or stress-tests a plan. With neither named, it takes the uncommitted\n"
+        "work, or else this branch. Also takes the flags of run.",
+        NEW_RUN,
     ),
     "answer": Subcommand(
         'ID "About 50 requests a second"',

@@ -3,7 +3,9 @@
 from argparse import Namespace
 
 from rebuttal.cli.invocation import Invocation
+from rebuttal.model.change import Target
 from rebuttal.request.options import Options
+from rebuttal.request.targets import one_target
 from rebuttal.service import vocabulary
 
 
@@ -14,6 +16,8 @@ def options_from(call: Invocation) -> Options:
     in_ci = bool(args.fail_on or args.fail_at) and not args.host and not call.at_a_terminal
     return Options(
         plan="-" if args.stdin else None,
+        target=_target(args),
+        comment=args.comment,
         format=format,
         own=_formats_own(args),
         tools=_tools(args),
@@ -51,6 +55,13 @@ def _format_and_rounds(args: Namespace) -> tuple[str | None, int | None]:
     if args.stdin and not args.format:
         return vocabulary.format_for("plan"), args.rounds
     return args.format, args.rounds
+
+
+def _target(args: Namespace) -> Target | None:
+    uncommitted = "" if args.uncommitted else None
+    return one_target(
+        {"uncommitted": uncommitted, "branch": args.base, "commit": args.commit, "pr": args.pr}
+    )
 
 
 def _formats_own(args: Namespace) -> dict[str, object]:

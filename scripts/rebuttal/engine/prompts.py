@@ -128,6 +128,8 @@ class Prompter:
     def _seat(self, seat: Seat) -> Values:
         reads = self._reads(seat)
         guides = [name for name in GUIDES if reads and os.path.isfile(f"{self._project}/{name}")]
+        if self._run.request.change:  # its context has them, as they stood before the change
+            guides = []
         return {
             "reads": reads,
             "guides": guides,

@@ -1,6 +1,23 @@
 """The Python library. It prints nothing and never exits the process."""
 
 from rebuttal.library.orchestrator import DebateOrchestrator
-from rebuttal.library.records import DebateInput, DebateMessage, DebateQuestion, DebateResult
+from rebuttal.library.records import (
+    ChangeInput,
+    DebateInput,
+    DebateMessage,
+    DebateQuestion,
+    DebateResult,
+)
+from rebuttal.model.change import Change
+from rebuttal.model.findings import Finding
 
-__all__ = ["DebateInput", "DebateMessage", "DebateOrchestrator", "DebateQuestion", "DebateResult"]
+__all__ = [
+    "Change",
+    "ChangeInput",
+    "DebateInput",
+    "DebateMessage",
+    "DebateOrchestrator",
+    "DebateQuestion",
+    "DebateResult",
+    "Finding",
+]

@@ -2,13 +2,14 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from rebuttal.errors import DebateFailed, UsageError
 from rebuttal.library.blocking import run_to_its_end
 from rebuttal.library.records import (
+    ChangeInput,
     DebateInput,
     DebateMessage,
     DebateQuestion,
@@ -62,6 +63,16 @@ class DebateOrchestrator:
         """Raises UsageError before any call, or DebateFailed, whose `run_id` can be resumed."""
         return run_to_its_end(self.arun_debate(debate, on_turn=on_turn, on_question=on_question))
 
+    def review_change(
+        self,
+        change: ChangeInput | None = None,
+        *,
+        on_turn: OnTurn | None = None,
+        on_question: OnQuestion | None = None,
+    ) -> DebateResult:
+        """Reviews a change in the current folder's repository. It raises as `run_debate` does."""
+        return run_to_its_end(self.areview_change(change, on_turn=on_turn, on_question=on_question))
+
     def resume(
         self, run_id: str, *, on_turn: OnTurn | None = None, on_question: OnQuestion | None = None
     ) -> DebateResult:
@@ -76,13 +87,40 @@ class DebateOrchestrator:
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
         """`run_debate`, for async code."""
-        refuse_to_nest()
-        refuse_a_sandbox()
-        settings = tools.settings_here(self.config)
-        options = self._options(debate, settings)
-        options = replace(options, no_questions=not (on_question or self.on_question))
-        folder = start.create(start.prepare(options, settings), self.runs_dir)
-        return await self.aresume(str(folder), on_turn=on_turn, on_question=on_question)
+        if not isinstance(debate.question, str) or not debate.question.strip():
+            raise UsageError("DebateInput.question is empty. Give the topic to debate.")
+        options = Options(
+            topic=debate.question,
+            context_text=debate.context or "",
+            format=debate.format,
+            tools=_listed(debate.tools),
+            judge=debate.judge,
+            rounds=debate.rounds,
+            effort=debate.effort,
+        )
+        return await self._start(options, on_turn, on_question)
+
+    async def areview_change(
+        self,
+        change: ChangeInput | None = None,
+        *,
+        on_turn: OnTurn | None = None,
+        on_question: OnQuestion | None = None,
+    ) -> DebateResult:
+        """`review_change`, for async code."""
+        change = change or ChangeInput()
+        options = Options(
+            target=change.target,
+            exclude=_listed(change.exclude),
+            comment=change.comment,
+            own={"focus": change.focus} if change.focus else {},
+            context_text=change.context,
+            format=vocabulary.format_for("change"),
+            tools=_listed(change.tools),
+            judge=change.judge,
+            effort=change.effort,
+        )
+        return await self._start(options, on_turn, on_question)
 
     async def aresume(
         self, run_id: str, *, on_turn: OnTurn | None = None, on_question: OnQuestion | None = None
@@ -103,29 +141,36 @@ class DebateOrchestrator:
         if run.verdict is None:
             raise _failure_of(run)
         data = result(run)
-        return result_from(data | {"warnings": data["warnings"] + warnings})
+        return result_from(run, data | {"warnings": data["warnings"] + warnings})
 
-    def _options(self, debate: DebateInput, settings: Settings) -> Options:
-        if not isinstance(debate.question, str) or not debate.question.strip():
-            raise UsageError("DebateInput.question is empty. Give the topic to debate.")
-        named = debate.tools.split(",") if isinstance(debate.tools, str) else debate.tools
-        options = Options(
-            topic=debate.question,
-            context_text=debate.context or "",
-            format=debate.format,
-            tools=list(named or ()),
-            judge=debate.judge,
-            rounds=debate.rounds,
-            effort=debate.effort,
+    async def _start(
+        self, options: Options, on_turn: OnTurn | None, on_question: OnQuestion | None
+    ) -> DebateResult:
+        refuse_to_nest()
+        refuse_a_sandbox()
+        settings = tools.settings_here(self.config)
+        options = replace(
+            self._seated(options, settings),
             tool_models=tools.preferred_models(self.model),
             temperature=self.temperature,
             config=self.config,
+            runs_dir=str(self.runs_dir) if self.runs_dir else None,
+            no_questions=not (on_question or self.on_question),
         )
-        only = None if named else tools.tool_for_every_seat(settings, self.model)
+        folder = start.create(start.prepare(options, settings), self.runs_dir)
+        return await self.aresume(str(folder), on_turn=on_turn, on_question=on_question)
+
+    def _seated(self, options: Options, settings: Settings) -> Options:
+        only = None if options.tools else tools.tool_for_every_seat(settings, self.model)
         if only is None:
             return options
-        seats = vocabulary.get_format(debate.format).fewest
-        return replace(options, tools=[only] * seats, defender=only, judge=debate.judge or only)
+        seats = vocabulary.get_format(options.format or "").fewest
+        return replace(options, tools=[only] * seats, defender=only, judge=options.judge or only)
+
+
+def _listed(names: Sequence[str] | None) -> list[str]:
+    """One string is a list with commas, not a sequence of letters."""
+    return names.split(",") if isinstance(names, str) else list(names or ())
 
 
 class _TurnListener:

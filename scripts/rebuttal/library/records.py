@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 
 from rebuttal.formats import USUAL_IN_THE_LIBRARY
+from rebuttal.model.change import Change, Kind, Target
+from rebuttal.model.findings import Finding
+from rebuttal.model.run import Run
+from rebuttal.request.targets import one_target
 from rebuttal.views.result import Json
 
 
@@ -18,6 +23,38 @@ class DebateInput:
     judge: str | None = None
     rounds: int | None = None
     effort: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeInput:
+    """Which change to review. With none named, it is the uncommitted work, or else this branch."""
+
+    uncommitted: bool = False
+    base: str | None = None
+    commit: str | None = None
+    range: str | None = None  # A..B or A...B
+    pr: int | str | None = None  # a number or an address
+    patch: str | Path | None = None
+    exclude: Sequence[str] = ()
+    focus: str = ""
+    context: str = ""
+    comment: bool = False  # post the review to the pull request
+    tools: Sequence[str] | None = None
+    judge: str | None = None
+    effort: str | None = None
+
+    @property
+    def target(self) -> Target:
+        """The one change that is named."""
+        given: dict[Kind, str | None] = {
+            "uncommitted": "" if self.uncommitted else None,
+            "branch": self.base,
+            "commit": self.commit,
+            "range": self.range,
+            "pr": None if self.pr is None else str(self.pr),
+            "patch": None if self.patch is None else str(self.patch),
+        }
+        return one_target(given) or Target()
 
 
 @dataclass(frozen=True)
@@ -70,14 +107,18 @@ class DebateResult:
     usage: Json
     warnings: list[str]
     _json: Json = field(repr=False)
+    change: Change | None = None  # where a change was reviewed
+    findings: list[Finding] = field(default_factory=list)  # the worst first
 
     def to_dict(self) -> Json:
         """All of the JSON."""
         return self._json
 
 
-def result_from(data: Json) -> DebateResult:
-    """The result whose JSON is `data`."""
+def result_from(run: Run, data: Json) -> DebateResult:
+    """The result of a finished run, whose JSON is `data`."""
     log = [DebateMessage(**turn) for turn in data["debate_log"]]
-    values: Json = data | {"debate_log": log, "_json": data}
+    findings = run.verdict.findings if run.verdict else []
+    typed = {"debate_log": log, "change": run.request.change, "findings": findings}
+    values: Json = data | typed | {"_json": data}
     return DebateResult(**{each.name: values[each.name] for each in fields(DebateResult)})

@@ -252,6 +252,15 @@ class Done(Stamped):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Posted(Stamped):
+    """The finished review is on its pull request."""
+
+    type: Literal["posted"] = "posted"
+    url: str
+    new: bool = True  # False where it was all there already
+
+
+@dataclass(frozen=True, kw_only=True)
 class Exchange(Paid):
     """A follow-up and its reply. Chat has a journal of its own."""
 
@@ -278,6 +287,7 @@ Event = (
     | Amended
     | CutShort
     | Warned
+    | Posted
     | Exchange
     | Closing
 )

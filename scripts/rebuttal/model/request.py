@@ -75,6 +75,7 @@ class Request:
     temperature: float | None = None
     config: str | None = None
     output: str | None = None
+    comment: bool = False  # post the review to its pull request
     scripted: bool = False  # the demo
     notices: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()

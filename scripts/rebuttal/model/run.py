@@ -103,6 +103,7 @@ class Run:
         self.failure: events.Failed | None = None
         self.stop: str | None = None  # why the arguing was cut short
         self.verdict: Verdict | None = None
+        self.posted: events.Posted | None = None
         self.ended = ""
         self.partial = False
 
@@ -136,6 +137,8 @@ class Run:
                 self.verdict = event.verdict
                 self.ended = event.ended
                 self.partial = event.partial
+            case events.Posted():
+                self.posted = event
 
     def _apply_work(self, event: Event) -> None:
         match event:

@@ -14,6 +14,7 @@ from rebuttal.request.outputs import output_path
 from rebuttal.request.seating import Seating, labelled
 from rebuttal.request.settings import Settings
 from rebuttal.request.subject import read_subject
+from rebuttal.request.targets import with_its_change
 from rebuttal.request.words import Grammar, Words
 from rebuttal.text.redact import Redactor
 from rebuttal.workspace.project import current_commit, project_top
@@ -22,7 +23,9 @@ from rebuttal.workspace.project import current_commit, project_top
 def understood(options: Options, settings: Settings) -> Options:
     """The options with the request's words folded in, and a format chosen. Flags win."""
     also_words = [name for name, tool in settings.tools.items() if not tool.picked]
-    words = Grammar(settings.tools, also_words).parse(options.words) if options.words else Words()
+    grammar = Grammar(settings.tools, also_words)
+    options = with_its_change(options, lambda text: grammar.parse(text).topic)
+    words = grammar.parse(options.words) if options.words else Words()
     tools = options.tools or list(words.tools)
     in_words = formats.USUAL_FOR_MANY if len(tools) > 2 else words.format
     format = options.format or in_words or formats.USUAL
@@ -56,7 +59,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
     documents = Documents(redact, lambda warning: warnings.append(redact(warning)))
     for path in filter(None, [*settings.files, options.request_file]):
         documents.note(path)
-    subject = read_subject(options, format, folder, config.limits.context, documents)
+    subject = read_subject(options, format, folder, config, documents)
     instructions = documents.read(options.system_prompt_file) if options.system_prompt_file else ""
 
     seating = Seating(options, format, choices, settings)
@@ -76,6 +79,8 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
         folder=folder,
         project=project_top(folder),
         commit=current_commit(folder),
+        change=subject.change,
+        comment=options.comment,
         context=tuple(subject.context),
         instructions=instructions,
         inputs=tuple(documents.paths),

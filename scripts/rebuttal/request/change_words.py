@@ -13,6 +13,7 @@ NUMBERS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "ten"
 AGAINST = rf"(?: (?:against|since|compared (?:to|with)|relative to) (?P<name>{REF}))?"
 VERB = re.compile(r"\b(?:(?:do|run) an? (?:code )?review (?:of|on)|(?:code[- ])?review) +", re.I)
 FOCUS = re.compile(r",? (?:and )?(?:focus(?:ing|ed)? on|with a focus on|looking for) (.+)", re.I)
+SEATS_AFTER = re.compile(r",? (?:with|using) (?P<tools>\S+?)(?P<rest>(?:, .*)?)", re.I)  # with A
 # Each way to name a change: its kind, its words, and what its `name` is put into.
 WAYS: tuple[tuple[Kind, str, str], ...] = (
     ("pr", rf"(?:{OURS} )?(?:(?:pr|pull request) ?#?|#)(?P<name>\d+)", "{}"),
@@ -38,9 +39,9 @@ class NamedChange:
 
     target: Target
     focus: str
-    # With "review this" in the change's place, for the grammar. The change was meant only if
-    # STAND_IN is then the whole topic, which it is not in "review this branch naming scheme".
-    words: str
+    # The request with STAND_IN for the change, as the grammar might understand it. The change was
+    # meant only if that is then the whole topic, which it is not in "review this branch policy".
+    wordings: tuple[str, ...]
 
 
 def named_change(request: str) -> NamedChange | None:
@@ -55,8 +56,16 @@ def named_change(request: str) -> NamedChange | None:
             name = found.groupdict().get("name") or ""
             target = Target(kind, template.format(NUMBERS.get(name.lower(), name)))
             rest, focus = _without_focus(text[found.end() :].rstrip(".!?"))
-            return NamedChange(target, focus, f"{text[: verb.start()]}review {STAND_IN}{rest}")
+            return NamedChange(target, focus, _wordings(text[: verb.start()], rest))
     return None
+
+
+def _wordings(head: str, tail: str) -> tuple[str, ...]:
+    as_it_stands = f"{head}debate about {STAND_IN}{tail}"
+    seats = SEATS_AFTER.fullmatch(tail)
+    if seats:
+        return as_it_stands, f"have {seats['tools']} debate about {STAND_IN}{seats['rest']}"
+    return (as_it_stands,)
 
 
 def _without_focus(tail: str) -> tuple[str, str]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from rebuttal.model.change import Target
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -10,6 +12,8 @@ class Options:
     words: str = ""  # a request in plain words, which is parsed
     topic: str = ""  # a topic that is taken as it is
     plan: str | None = None  # a file to review, or "-"
+    target: Target | None = None  # a change to review
+    comment: bool = False  # post the review to its pull request
     format: str | None = None
     own: dict[str, object] = field(default_factory=dict)  # a format's own options, by name
     tools: list[str] = field(default_factory=list)

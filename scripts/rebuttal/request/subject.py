@@ -5,8 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rebuttal.errors import UsageError
+from rebuttal.formats import format_for
 from rebuttal.formats.shared.declaration import Format
+from rebuttal.model.change import Change
 from rebuttal.model.request import Context
+from rebuttal.request.change import gather_change
+from rebuttal.request.change_words import STAND_IN
+from rebuttal.request.config import Config
 from rebuttal.request.context import gather
 from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
@@ -14,6 +19,8 @@ from rebuttal.text.files import RAISE_THE_LIMIT
 from rebuttal.text.words import clip
 
 FIRST_HEADING = re.compile(r"^#{1,2} +(\S.*)", re.MULTILINE)
+# How a patch begins: as git diff, git show, git format-patch or diff -u writes it.
+PATCH = re.compile(r"diff -|(From|commit) [0-9a-f]{40}|--- .+\n\+\+\+ ")
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class Subject:
 
     topic: str
     context: list[Context]
+    change: Change | None = None
 
     @property
     def material(self) -> str:
@@ -30,14 +38,24 @@ class Subject:
 
 
 def read_subject(
-    options: Options, format: Format, folder: str, limit: int, documents: Documents
+    options: Options, format: Format, folder: str, config: Config, documents: Documents
 ) -> Subject:
     """Reads the files that were named, and refuses a run that would be about nothing."""
+    limit = config.limits.context
     topic = documents.redacted(options.topic.strip(), "The topic")
     if len(topic.encode()) > limit:
         raise UsageError(f"The topic is past the limit for context. {RAISE_THE_LIMIT}")
+    if format.subject == "change":
+        return _change(topic, *gather_change(options, config, folder, documents))
+    _refuse_the_flags_of_a_change(options)
     if format.subject == "plan":
-        return _plan(topic, gather(options, folder, limit, documents))
+        subject = _plan(topic, gather(options, folder, limit, documents))
+        if PATCH.match(subject.context[0].text):
+            documents.warn(
+                "This is reviewed as a plan, but it is a diff. For findings by file and line, "
+                f"add --format {format_for('change')}."
+            )
+        return subject
     if not topic:
         raise UsageError('There is no topic. Say what to debate: debate "Postgres or SQLite?"')
     context = gather(options, folder, limit, documents)
@@ -46,6 +64,27 @@ def read_subject(
             f'The debaters cannot know what "{topic}" is. Say it in full, or add --context.'
         )
     return Subject(topic, context)
+
+
+def _change(topic: str, change: Change, context: list[Context]) -> Subject:
+    """The title says which change was chosen. Any words of the user's own follow it."""
+    title = f"Review of {change.summary}"
+    if topic.lower() not in ("", STAND_IN):
+        title += f": {topic}"
+    return Subject(title, context, change)
+
+
+def _refuse_the_flags_of_a_change(options: Options) -> None:
+    if options.target or options.comment:
+        raise UsageError(
+            "--uncommitted, --base, --commit, --pr and --comment are for the review of a change, "
+            f"and this is a {options.format}. To give it the uncommitted work, add --context diff."
+        )
+    if options.exclude and "diff" not in options.context:
+        raise UsageError(
+            "--exclude leaves files out of a diff, and there is none here. "
+            "Use it to review a change, or with --context diff."
+        )
 
 
 def _plan(topic: str, context: list[Context]) -> Subject:

@@ -21,6 +21,7 @@ from rebuttal.model.events import Event, Exchange
 from rebuttal.model.request import Seat
 from rebuttal.model.run import Run
 from rebuttal.service import history
+from rebuttal.service.reading_folder import reading_folder
 from rebuttal.service.sessions import Terms, moved_here
 from rebuttal.service.tools import toolbox_for
 from rebuttal.store.journal import Journal
@@ -67,11 +68,14 @@ async def _exchange(run: Run, seat: Seat, message: str, terms: Terms, journal: J
     if moved:
         run.apply(moved)
     mark, since = os.urandom(16).hex(), time.time()
-    with toolbox_for(run, settings, terms.install_extra) as toolbox:
+    with (
+        toolbox_for(run, settings, terms.install_extra) as toolbox,
+        reading_folder(run, toolbox, mark, settings.config.limits.context) as project,
+    ):
         toolbox.require(seat.tool, seat.model)
         caller = Caller(run, record, toolbox, terms.policy_for(run, settings), Clock())
         message = caller.redact(message).strip()
-        call = _call(run, seat, message, Templates(settings.prompts), toolbox, mark)
+        call = _call(run, seat, message, Templates(settings.prompts), toolbox, mark, project)
         try:
             reply = await caller.call(seat, "chat", call)
         finally:
@@ -82,7 +86,13 @@ async def _exchange(run: Run, seat: Seat, message: str, terms: Terms, journal: J
 
 
 def _call(
-    run: Run, seat: Seat, message: str, templates: Templates, toolbox: Toolbox, mark: str
+    run: Run,
+    seat: Seat,
+    message: str,
+    templates: Templates,
+    toolbox: Toolbox,
+    mark: str,
+    project: str | None,
 ) -> Call:
     """The participant sees the whole debate as it ended, and the chat so far."""
     ledger, user_input = Ledger(), UserInput()
@@ -96,7 +106,7 @@ def _call(
         ledger=ledger,
         user_input=user_input,
         session=mark,
-        project=run.request.readable,
+        project=project,
     )
     values = {
         "me": _label(seat),

@@ -38,6 +38,8 @@ from rebuttal.model.events import (
 from rebuttal.model.progress import Progress
 from rebuttal.model.run import Listener, Run
 from rebuttal.request.settings import Settings
+from rebuttal.service.comments import post_or_warn
+from rebuttal.service.reading_folder import reading_folder, start_folder_in
 from rebuttal.service.run_files import save_run_files
 from rebuttal.service.tools import InstallExtra, settings_for, toolbox_for
 from rebuttal.store.progress import save_progress
@@ -85,6 +87,8 @@ async def advance(folder: Path, terms: Terms) -> Run:
         waits_for_the_user = run.closed == "needs_input" and run.open_questions
         if not (run.verdict or waits_for_the_user):
             await Session(writer, terms).work()
+            if run.verdict and run.request.comment:
+                writer.record(post_or_warn(run))
         return run
 
 
@@ -161,8 +165,9 @@ class Session:
     async def _play(self, toolbox: Toolbox, caller: Caller) -> None:
         run, request, record = self._run, self._run.request, self._record
         format = get_format(request.format)
-        project = request.readable
         ledger, user_input = Ledger(format.defender, format.every_answer_counts), UserInput()
+        limit = self._settings.config.limits.context
+        project = self._leftovers.enter_context(reading_folder(run, toolbox, self._mark, limit))
         prompter = Prompter(
             run,
             templates=Templates(self._settings.prompts),
@@ -175,7 +180,9 @@ class Session:
         )
         speaker = Speaker(run, record, caller, prompter, ledger)
         budget = Budget(run, self._clock, format.verdict_calls(request))
-        evidence = Evidence(project, request.context, caller.redact, request.folder)
+        evidence = Evidence(
+            project, request.context, caller.redact, start_folder_in(project, request)
+        )
         floor = Floor(run, record, speaker, budget)
         clerk = Clerk(run, record, ledger, user_input, evidence)
         debate = Debate(run, record, floor, clerk, self._terms.attended)

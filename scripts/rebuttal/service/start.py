@@ -16,6 +16,7 @@ from rebuttal.service.tools import InstallExtra, open_toolbox
 from rebuttal.store import catalog
 from rebuttal.text.redact import Redactor
 from rebuttal.views.exports import ENDINGS_IN_WORDS, kind_of
+from rebuttal.views.sarif import ONLY_FOR_A_CHANGE
 
 __all__ = ["create", "prepare", "understood"]
 
@@ -64,9 +65,13 @@ def refuse_an_unknown_ending(request: Request) -> None:
         raise UsageError(
             f"--output goes by the ending, and {request.output} has none of {ENDINGS_IN_WORDS}."
         )
+    if kind_of(request.output or "") == "sarif" and not request.change:
+        raise UsageError(ONLY_FOR_A_CHANGE)
 
 
 def _kept_outside(request: Request, toolbox: Toolbox) -> list[str]:
+    if request.change and request.change.head:  # they sit in a copy without such files
+        return []
     warnings = []
     for tool in dict.fromkeys(seat.tool for seat in request.debaters):
         path = toolbox.untrusted_code(tool, request.readable)

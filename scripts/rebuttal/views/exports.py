@@ -7,6 +7,7 @@ from rebuttal.model.run import Run
 from rebuttal.views.adr import adr
 from rebuttal.views.html import page
 from rebuttal.views.result import result
+from rebuttal.views.sarif import sarif
 from rebuttal.views.transcript import transcript
 
 EXPORTS: dict[str, Callable[[Run], str]] = {
@@ -14,6 +15,7 @@ EXPORTS: dict[str, Callable[[Run], str]] = {
     "json": lambda run: json.dumps(result(run), indent=2) + "\n",
     "html": page,
     "adr": adr,
+    "sarif": sarif,
 }
 # The first that fits a name decides.
 ENDINGS = {
@@ -21,11 +23,13 @@ ENDINGS = {
     ".adr": "adr",
     ".md": "md",
     ".markdown": "md",
+    ".sarif": "sarif",
+    ".sarif.json": "sarif",
     ".json": "json",
     ".html": "html",
     ".htm": "html",
 }
-ENDINGS_IN_WORDS = ".md, .json, .html or .adr.md"
+ENDINGS_IN_WORDS = ".md, .json, .html, .sarif or .adr.md"
 
 
 def kind_of(path: str, otherwise: str = "") -> str:

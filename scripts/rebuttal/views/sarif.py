@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from rebuttal import __version__
+from rebuttal.errors import UsageError
 from rebuttal.model.change import Change
 from rebuttal.model.findings import Finding
+from rebuttal.model.run import Run
 from rebuttal.views.fingerprints import fingerprints, standing
 
 SCHEMA = (
@@ -26,6 +28,16 @@ RULE = {
     "defaultConfiguration": {"level": "warning"},
 }
 LINK = re.compile(r"\[([^\[\]]*)\](?=\()")  # the first half of [text](target)
+ONLY_FOR_A_CHANGE = "SARIF holds the findings of a change's review. Save any other run as JSON."
+
+
+def sarif(run: Run) -> str:
+    """A run's log. An empty one would close every alert, so an unfinished review has none."""
+    if run.request.change is None:
+        raise UsageError(ONLY_FOR_A_CHANGE)
+    if run.verdict is None:
+        raise UsageError(f"{run.id} has no findings to export yet. Resume it first.")
+    return sarif_log(run.verdict.findings, run.request.change)
 
 
 def sarif_log(findings: Sequence[Finding], change: Change) -> str:

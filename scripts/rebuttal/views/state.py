@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rebuttal.model.events import Turn
+from rebuttal.model.events import Posted, Turn
 from rebuttal.model.replies import Question
 from rebuttal.model.request import JUDGE, Request, Seat
 from rebuttal.model.run import Presentation, Run, Usage
@@ -112,9 +112,16 @@ def closing(run: Run, commands: Commands, room: float = float("inf")) -> str:
                 command = commands.on(run, "status")
                 text = f"Question {question.id} is too long for this space. Read it with: {command}"
             lines += [text, ""]
+    if run.posted:
+        lines.append(posted_line(run.posted))
     lines += [f"Transcript: {run.transcript}", f"State: {state_in_words(run)}."]
     lines += [f"Next: {command}" for command in commands.next(run)]
     return "\n".join(lines)
+
+
+def posted_line(posted: Posted) -> str:
+    """Where a review was posted."""
+    return f"{'Posted' if posted.new else 'Already posted'}: {posted.url}"
 
 
 def _question_text(run: Run, question: Question) -> str:

@@ -10,8 +10,9 @@ from rebuttal.service import vocabulary
 
 
 def main(call: Invocation) -> int:
-    """Where the format takes a plan, words that name a file are that plan."""
+    """Where the format takes a plan or a patch, words that name a file are that file."""
     options, (words,) = options_from(call), call.args.words
-    if options.format == vocabulary.format_for("plan") and os.path.isfile(words):
+    takes_a_file = options.format in [vocabulary.format_for(each) for each in ("plan", "change")]
+    if takes_a_file and os.path.isfile(words):
         return start_from(call, replace(options, plan=words))
     return start_from(call, replace(options, words=words))

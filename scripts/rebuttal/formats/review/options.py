@@ -46,6 +46,7 @@ OPTIONS: tuple[Option[Any], ...] = (
         stands_for="rounds",
         counts_rounds=True,
     ),
+    Option("exclude", []),  # for the review of a change, which shares this section of the config
     STRATEGIST_ROUNDS,
     LENSES,
     REVISE,
