@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from rebuttal.agents import versions
-from rebuttal.agents.environment import call_variables, tool_environment
+from rebuttal.agents.environment import call_variables, inquiry_environment
 from rebuttal.agents.failures import NO_ALLOWANCE
+from rebuttal.agents.inquiry import LONGEST_OUTPUT, PATIENCE
 from rebuttal.agents.launch import Launch, prepare
 from rebuttal.agents.options import refused_option
 from rebuttal.agents.pipes import converse
@@ -16,8 +17,6 @@ from rebuttal.agents.tools import Tool
 
 Transport = Callable[[Tool, Launch, Call, OnProgress], Awaitable[Reply]]
 DEFAULT_MODEL = "its default model"
-VERSION_PATIENCE = 30.0  # seconds
-LONGEST_VERSION_OUTPUT = 20_000  # bytes
 
 
 class CommandAgent:
@@ -88,12 +87,12 @@ class CommandAgent:
 
     async def _version(self, call: Call) -> str | None:
         if self.version is None:
-            environment = tool_environment(self.tool) | call_variables(call, self.empty)
+            environment = inquiry_environment(self.tool) | call_variables(call, self.empty)
             argv = [*self.tool.program, "--version"]
             output = bytearray()
 
             def enough(silence: float) -> bool:
-                return silence > VERSION_PATIENCE or len(output) > LONGEST_VERSION_OUTPUT
+                return silence > PATIENCE or len(output) > LONGEST_OUTPUT
 
             launch = Launch(argv, environment, self.empty, self.empty, [], [])
             if await converse(launch, b"", output.extend, lambda _: None, enough) == 0:

@@ -41,6 +41,12 @@ def tool_environment(
     return {name: value for name, value in (os.environ | chosen).items() if name not in removed}
 
 
+def inquiry_environment(tool: Tool) -> dict[str, str]:
+    """For a question such as `--version`: with those of our variables that need no call."""
+    fixed = {name: value for name, value in tool.env.items() if "{{" not in value}
+    return tool_environment(tool, fixed)
+
+
 def call_variables(call: Call, folder: Path) -> dict[str, str]:
     """What marks a call's processes as ours. PWD is among them because opencode trusts it."""
     return {"DEBATE_RUN": call.run, TURN: call.key, SESSION: call.session, "PWD": str(folder)}

@@ -4,10 +4,10 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 
-from rebuttal.agents.environment import tool_environment
+from rebuttal.agents.environment import inquiry_environment
 from rebuttal.agents.tools import Tool
 
-PATIENCE = 20  # seconds
+PATIENCE = 60  # seconds; on a busy machine, a first start that unpacks a tool takes over 20
 LONGEST_OUTPUT = 100_000  # bytes
 
 
@@ -30,7 +30,7 @@ def ask(tool: Tool, *arguments: str) -> Said:
                 stdout=output,
                 stderr=output,
                 cwd=folder,
-                env=tool_environment(tool),
+                env=inquiry_environment(tool),
                 timeout=PATIENCE,
             )
         except (OSError, subprocess.TimeoutExpired):
