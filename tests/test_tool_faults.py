@@ -374,7 +374,7 @@ def ruling(world, **fields):
 
 def test_a_judges_json_is_read_tolerantly(world):
     _, data = ruling(
-        world, confidence="0.7", winner="otter", reasoning='Use ```json\n{"a": 1}\n``` here.'
+        world, confidence="0.7", winner="otter", explanation='Use ```json\n{"a": 1}\n``` here.'
     )
     earlier = lines(said(json.dumps(data | {"winner": "Heron"})))
     last = said(f'Thinking {{of}} {{"it}}.\n```json\n{json.dumps(data)}\n```\nThat is all.')
@@ -383,7 +383,7 @@ def test_a_judges_json_is_read_tolerantly(world):
     assert (result["verdict"]["winner"], result["confidence"], result["reasoning"]) == (
         "challenger",
         0.7,
-        data["reasoning"],
+        data["explanation"],
     )
 
 

@@ -35,7 +35,7 @@ def test_it_debates_and_judges(real, models, program):
     assert not [warning for warning in result["warnings"] if "refused" in warning]
     sent = models.requests[0].text.replace("\\@", "@")
     assert topic in sent
-    assert plan in sent
+    assert "".join(f"{number}| A line of the plan.\n" for number in range(1, 10_001)) in sent
     assert len(models.requests) == 2
 
 
