@@ -1,33 +1,32 @@
 """A small grammar for requests in plain words.
 
-A request is a head of instructions, a topic, and perhaps a tail of more instructions. A phrase that could also
-belong to the topic ("quick", "5 rounds") counts only where what follows shows that it is an instruction.
+A request is a head of instructions, a topic, and perhaps a tail of more instructions. A phrase that
+could also belong to the topic ("quick", "5 rounds") counts only where what stands around it shows
+that it is an instruction.
 """
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, dataclass, replace
 
-from rebuttal.request import phrases
-from rebuttal.request.phrases import (
-    INTRO,
-    INVITATION,
-    NAMED_EFFORT,
-    QUESTION,
-    ROUNDS,
-    Phrase,
-    match,
-)
+from rebuttal.request import phrases, vocabulary
+from rebuttal.request.phrases import Phrase, match
+from rebuttal.request.tool_phrases import ToolPhrases
 
-GAP = re.compile(r"(?:[\s,;:()—–]|[.!-](?=\s|$))*")
-CLAUSE_GAP = re.compile(r"(?<=[^\s,;:(—–])(?:[ ,;:(—–]|(?<= )- )+")
-CHOOSING = r"(?i)\b(?:which|what|who|better|best|use|choose|pick|prefer|replace|switch|compare|cheaper|faster)\b"
+GAP = re.compile(r"(?:[\s,;:()—–]|[.!-](?=\s|$))+")  # between two phrases of the head
+CLAUSE_GAP = re.compile(r"(?<=[^\s,;:(—–])(?:[ ,;:(—–]|(?<= )- )+")  # " ", ", ", " (", " - "
 QUOTES = {'"': '"', "'": "'", "“": "”"}
+SENTENCE_ENDS = ("?", ".", '"', "”")
 LONGEST_CLAUSE = 120
+MOST_CLAUSES = 12
+# re.IGNORECASE takes these for the ASCII letters, but str.lower() does not turn them into those.
+LOOKALIKES = str.maketrans("ſıİ", "siI")
 
 
 @dataclass(frozen=True)
 class Words:
+    """What a request says."""
+
     topic: str = ""
     tools: tuple[str, ...] = ()
     judge: str | None = None
@@ -39,120 +38,230 @@ class Words:
 
     @property
     def instructs(self) -> bool:
+        """Whether this much of a request cannot be a bare topic."""
         return self.anchored or len(self.tools) > 1
 
 
+@dataclass(frozen=True)
+class Clause:
+    """The last few words of a request, which may be an instruction."""
+
+    text: str
+    topic: str  # all that stands between the head and the clause
+    set_apart: bool  # by punctuation
+    weighs_options: bool  # the topic has a word such as "which" or "better"
+
+
 class Grammar:
+    """Reads requests that may name the given tools."""
+
     def __init__(self, tools: Collection[str], also_words: Collection[str] = ()) -> None:
-        self.seats = phrases.Seats(tools, also_words)
+        self._tools = ToolPhrases(tools, also_words)
 
     def parse(self, text: str) -> Words:
+        """Splits a request into its instructions and its topic, which is kept as it was typed."""
         text = text.strip()
-        flat = " ".join(text.split())
+        flat = " ".join(text.split()).translate(LOOKALIKES)
         start, words = self._head(flat)
-        end, words = self._tail(flat, start, words)
-        topic = text[_original(text, flat, start) : _original(text, flat, end)].strip()
-        if len(topic) > 1 and QUOTES.get(topic[0]) == topic[-1] and topic[-1] not in topic[1:-1]:
-            topic = topic[1:-1].strip()
-        return replace(words, topic=topic)
+        length, words = self._tail(flat[start:], words)
+        topic = text[_original(text, flat, start) : _original(text, flat, start + length)]
+        return replace(words, topic=_unquoted(topic.strip()))
 
     def _head(self, text: str) -> tuple[int, Words]:
-        """Reads phrases for as long as it can, then falls back to the last place where it was sure of them."""
-        at, words = settled = (0, Words())
-        invitation, after_colon = "", False
+        """Where the topic starts, and what was said before it.
+
+        Reads phrases while it can, then falls back to the last place where it was sure of them.
+        """
+        at, words = 0, Words()
+        sure_at, sure_words = at, words
+        invitation = ""
+        past_colon = False
         while at < len(text):
-            if (intro := match(INTRO, text, at)) and not match(f"{ROUNDS}|{NAMED_EFFORT}", text, at):
-                if intro[0].lower() in ("on", "over") and not (words.instructs or words.rounds):
-                    break  # "on call rotation"
-                return len(text) - len(text[intro.end() :].lstrip(": ")), replace(words, anchored=True)
-            if not (phrase := self._phrase(text, at, words, invitation)):
+            intro = phrases.intro(text, at)
+            if intro and _announces_the_topic(intro[0], words):
+                topic = text[intro.end() :].lstrip(": ")
+                return len(text) - len(topic), replace(words, anchored=True)
+            if intro:
                 break
-            invitation = text[at : phrase.end].lower() if match(INVITATION, text, at) and not phrase.says else ""
-            words, at = replace(words, **phrase.says), _past_gap(text, phrase.end)
-            gap = text[phrase.end : at].strip()
-            topic_follows = at == len(text) or text[at] in QUOTES or match(QUESTION, text, at)
-            closed = words.instructs and (gap or (phrase.says and topic_follows))
-            sure = phrase.sure or closed or (":" in gap and (words.rounds or words.effort))
-            # After "codex vs gemini:" only a verb is still an instruction.
-            if sure and ("format" in phrase.says or not (after_colon and settled[1].tools)):
+            phrase = self._phrase(text, at, words, invitation)
+            if not phrase:
+                break
+            invitation = _invitation(text, at, phrase)
+            words = replace(words, **phrase.says)
+            at = _past_gap(text, phrase.end)
+            # After "A vs B:" only a verb is still an instruction.
+            in_the_topic = past_colon and sure_words.tools and not phrase.is_verb
+            if _is_an_instruction(phrase, words, text, at) and not in_the_topic:
                 words = replace(words, anchored=True)
-                settled = (at, words)
-            after_colon = after_colon or ":" in gap
-        return settled
+                sure_at, sure_words = at, words
+            past_colon = past_colon or ":" in text[phrase.end : at]
+        return sure_at, sure_words
 
     def _phrase(self, text: str, at: int, words: Words, invitation: str) -> Phrase | None:
-        if judge := self.seats.judge(text, at):
-            return judge._replace(sure=words.instructs)
-        if len(words.tools) < 2 and (seats := self.seats.sides(text, at) or self._listed(text, at, words, invitation)):
-            return seats
-        if phrase := phrases.verb(text, at, words.format) or phrases.setting(text, at):
-            return phrase
-        filler = match(f"{phrases.FILLER}|{INVITATION}", text, at)
-        return Phrase(filler.end(), {}) if filler else None
+        judge = self._tools.judge(text, at)
+        if judge:
+            return replace(judge, sure=words.instructs)
+        if len(words.tools) < 2:
+            tools = self._tools.sides(text, at) or self._listed(text, at, words, invitation)
+            if tools:
+                return tools
+        return (
+            phrases.verb(text, at, words.format)
+            or phrases.setting(text, at)
+            or phrases.filler(text, at)
+        )
 
     def _listed(self, text: str, at: int, words: Words, invitation: str) -> Phrase | None:
-        listed = self.seats.listed(text, at, bool(invitation))
-        self.seats.refuse_a_misspelling(text, at, listed)
-        if not listed or (invitation == "use" and not match(r" to|,? about", text, listed.end)):
-            return None  # "use claude and codex or only one?"
-        says = {"tools": words.tools + listed.says["tools"]}
-        if also := match(r" (?:too|also|as well)(?! (?!and|to|about|on|whether|if)\w)", text, listed.end):
-            return Phrase(also.end(), says, sure=True)
-        if len(listed.says["tools"]) > 1:
-            asked: object = (invitation or words.anchored) and not match(" or", text, listed.end)
-        else:
-            asked = invitation and (
-                text[listed.end :].startswith(":") or match(f" {INTRO}| {QUESTION}", text, listed.end)
-            )
-        return Phrase(listed.end, says, listed.sure or bool(asked))
-
-    def _tail(self, text: str, start: int, words: Words) -> tuple[int, Words]:
-        """Takes clauses off the end: "caching, codex vs gemini, 3 rounds"."""
-        end, found = len(text), words
-        while clause := self._last_clause(text[:end].rstrip(" .!)"), start, found):
-            end, found = clause.end, replace(found, **clause.says)
-        return (end, found) if words.anchored or found.tools else (len(text), words)
-
-    def _last_clause(self, text: str, start: int, words: Words) -> Phrase | None:
-        """A clause that ends the text. The phrase's `end` is where the topic then ends."""
-        for gap in CLAUSE_GAP.finditer(text, max(start + 1, len(text) - LONGEST_CLAUSE)):
-            topic = text[start : gap.start()]
-            apart = bool(gap[0].strip()) or topic.endswith(("?", ".", '"', "”"))
-            # A question may itself end "for 4 rounds" or "with claude and codex"; a plain subject does not.
-            plain = words.anchored and not (match(QUESTION, topic) or re.search(CHOOSING, topic))
-            phrase = self._closing(text, gap.end(), topic, words, apart, plain)
-            if phrase and phrase.end == len(text):
-                return Phrase(gap.start() - topic.endswith("."), phrase.says)
-        return None
-
-    def _closing(self, text: str, at: int, topic: str, words: Words, apart: bool, plain: bool) -> Phrase | None:
-        if until := match(phrases.UNTIL, text, at):
-            return Phrase(until.end(), {"format": "consensus"})
-        if judge := self.seats.judge(text, at):
-            return judge if apart or (words.anchored and match("judged|with", text, at)) else None
-        if setting := phrases.setting(text, at, closing=True):
-            return setting if apart or (plain and match("for|in|over|at|with", text, at)) else None
-        if words.tools or not (apart or plain):
+        """Tools that join those named so far. They are sure where they were asked to take part."""
+        listed = self._tools.listed(text, at, invited=bool(invitation))
+        self._tools.refuse_a_misspelling(text, at, listed)
+        if not listed:
             return None
-        link = match("with|between|using|ask", text, at)
-        listed = self.seats.listed(text, link.end() + 1 if link else at)
+        end, named = listed.end, listed.says["tools"]
+        weak = invitation == vocabulary.WEAK_INVITATION
+        if weak and not match(vocabulary.AFTER_WEAK_INVITATION, text, end):
+            return None
+        tools = words.tools + named
+        as_well = match(vocabulary.AS_WELL, text, end)
+        if as_well:
+            return Phrase(as_well.end(), {"tools": tools}, sure=True)
+        if len(named) > 1:
+            asked = bool(invitation or words.anchored) and not match(" or", text, end)
+        else:
+            asked = bool(invitation) and _a_topic_is_put(text, end)
+        return Phrase(end, {"tools": tools}, sure=listed.sure or asked)
+
+    def _tail(self, text: str, head: Words) -> tuple[int, Words]:
+        """Takes clauses off the end, as in "caching, A vs B, 3 rounds". Returns the length left."""
+        topic, words = text, head
+        for _ in range(MOST_CLAUSES):
+            shorter = self._without_last_clause(topic, words)
+            if not shorter:
+                break
+            topic, words = shorter
+        if not head.anchored and not words.tools:
+            return len(text), head  # nothing shows that the request holds instructions at all
+        return len(topic), words
+
+    def _without_last_clause(self, text: str, words: Words) -> tuple[str, Words] | None:
+        for clause in _clauses(text.rstrip(" .!)")):
+            understood = self._closing(clause, words)
+            if understood:
+                return clause.topic.removesuffix("."), understood
+        return None
+
+    def _closing(self, clause: Clause, words: Words) -> Words | None:
+        """The instructions with this clause's added, or None if it belongs to the topic."""
+        text = clause.text
+        # A question may itself end "for 4 rounds" or "with A and B"; a plain subject does not.
+        is_question = clause.weighs_options or bool(match(vocabulary.QUESTION, clause.topic))
+        plain_subject = words.anchored and not is_question
+
+        until = match(vocabulary.UNTIL_AGREED, text)
+        if until:
+            agree = Phrase(until.end(), {"format": vocabulary.AGREEING_FORMAT})
+            return _added(agree, clause, words, tied_on=True)
+        judge = self._tools.judge(text, 0)
+        if judge:
+            tied_on = words.anchored and bool(match(vocabulary.LEADS_TO_JUDGE, text))
+            return _added(judge, clause, words, tied_on)
+        setting = phrases.closing_setting(text, 0)
+        if setting:
+            tied_on = plain_subject and bool(match(vocabulary.LEADS_TO_SETTING, text))
+            return _added(setting, clause, words, tied_on)
+        if not words.tools and (clause.set_apart or plain_subject):
+            return self._closing_tools(clause, words)
+        return None
+
+    def _closing_tools(self, clause: Clause, words: Words) -> Words | None:
+        """Reads "with A and B", or a sentence such as "Have A and B debate it"."""
+        text = clause.text
+        link = match(vocabulary.LEADS_TO_TOOLS, text)
+        listed = self._tools.listed(text, link.end() + 1 if link else 0)
         if listed and listed.end == len(text) and len(listed.says["tools"]) > 1:
-            return None if re.search(CHOOSING, topic) and not topic.endswith("?") else listed
-        if apart and re.search(r"(?i)\b(?:debate|argue|discuss|work it out|too)\b", text[at:]):
-            end, sentence = self._head(text[at:])  # "Have codex and gemini debate it."
-            if sentence.tools and text[at + end :].lower() in ("", "it", "this", "that"):
-                return Phrase(len(text), {name: value for name, value in vars(sentence).items() if value})
+            if clause.weighs_options and not clause.topic.endswith("?"):
+                return None  # "which is better for support: A vs B"
+            return replace(words, **listed.says)
+        if clause.set_apart and re.search(vocabulary.SENTENCE_VERB, text, re.IGNORECASE):
+            end, sentence = self._head(text)
+            if sentence.tools and text[end:].lower() in ("", *vocabulary.PRONOUNS):
+                said = {name: value for name, value in asdict(sentence).items() if value}
+                return replace(words, **said)
         return None
 
 
-def _original(text: str, flat: str, position: int) -> int:
-    """Where a position in `flat`, whose runs of white space are single spaces, lies in `text`."""
-    whole_words = flat.count(" ", 0, position)
-    rest = text.split(maxsplit=whole_words)[-1] if text else ""
-    return len(text) - len(rest) + position - flat.rfind(" ", 0, position) - 1
+def _announces_the_topic(intro: str, words: Words) -> bool:
+    return intro.lower() not in vocabulary.WEAK_INTROS or words.instructs or bool(words.rounds)
+
+
+def _invitation(text: str, at: int, phrase: Phrase) -> str:
+    """The phrase, if it is a word such as "have" or "ask" that leads up to tools."""
+    if phrase.says or not match(vocabulary.INVITATION, text, at):
+        return ""
+    return text[at : phrase.end].lower()
+
+
+def _is_an_instruction(phrase: Phrase, words: Words, text: str, next_at: int) -> bool:
+    """Whether the phrase itself, or what follows it, shows that it is no part of the topic."""
+    punctuation = text[phrase.end : next_at].strip()
+    if phrase.sure or (":" in punctuation and (words.rounds or words.effort)):
+        return True
+    if not words.instructs:
+        return False
+    topic_follows = (
+        next_at == len(text) or text[next_at] in QUOTES or match(vocabulary.QUESTION, text, next_at)
+    )
+    return bool(punctuation or (phrase.says and topic_follows))
+
+
+def _a_topic_is_put(text: str, at: int) -> bool:
+    """As after the tool in "ask A: ...", "ask A about ..." and "ask A whether ..."."""
+    opening = f" (?:{vocabulary.INTRO}|{vocabulary.QUESTION})"
+    return text.startswith(":", at) or bool(match(opening, text, at))
 
 
 def _past_gap(text: str, start: int) -> int:
     gap = GAP.match(text, start)
-    # An opening bracket belongs to the topic, unless an instruction follows it.
-    return gap.end() - (gap[0].endswith("(") and not phrases.setting(text, gap.end())) if gap else start
+    if not gap:
+        return start
+    if gap[0].endswith("(") and not phrases.setting(text, gap.end()):
+        return gap.end() - 1  # the bracket opens the topic
+    return gap.end()
+
+
+def _clauses(text: str) -> Iterator[Clause]:
+    """Each way to cut a closing clause off the text, the longest clause first."""
+    choosing = re.search(vocabulary.CHOOSING, text, re.IGNORECASE)
+    for gap in CLAUSE_GAP.finditer(text, max(1, len(text) - LONGEST_CLAUSE)):
+        topic = text[: gap.start()]
+        yield Clause(
+            text=text[gap.end() :],
+            topic=topic,
+            set_apart=bool(gap[0].strip()) or topic.endswith(SENTENCE_ENDS),
+            weighs_options=choosing is not None and choosing.start() < len(topic),
+        )
+
+
+def _added(phrase: Phrase, clause: Clause, words: Words, tied_on: bool) -> Words | None:
+    """Adds a phrase that fills its clause, if the clause is set apart or tied on by a word."""
+    if phrase.end == len(clause.text) and (clause.set_apart or tied_on):
+        return replace(words, **phrase.says)
+    return None
+
+
+def _original(text: str, flat: str, position: int) -> int:
+    """Where a position in `flat`, whose runs of white space are single spaces, lies in `text`."""
+    if not text:
+        return 0
+    words_before = flat.count(" ", 0, position)
+    from_that_word = text.split(maxsplit=words_before)[-1]
+    within_the_word = position - (flat.rfind(" ", 0, position) + 1)
+    return len(text) - len(from_that_word) + within_the_word
+
+
+def _unquoted(topic: str) -> str:
+    """Drops quotation marks that enclose the whole topic."""
+    inside = topic[1:-1]
+    if len(topic) > 1 and QUOTES.get(topic[0]) == topic[-1] and topic[-1] not in inside:
+        return inside.strip()
+    return topic
