@@ -2,50 +2,81 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from rebuttal.agents.preferences import MODEL_NAMES, VENDOR_NAMES
+from rebuttal.request.model import Seat
 
 HIDDEN = "[name hidden]"
-VENDORS = ("Google", "OpenAI", "Anthropic", "Meta")  # they also sell what a debater may be recommending
-MODELS = ("Claude", "ChatGPT", "GPT", "Gemini", "Gemma", "Llama", "Qwen", "Mistral", "DeepSeek", "Grok", *VENDORS)
-INTRODUCES = r"(?:\bI am|\bI['’]m|\bmy name is|\bthis is|\bspeaking as|\bI,|(?:^|(?<=[.!?] ))[*_]*As) (?:an? |the )?"
+
+VERSION = r"(?:[- ]\d[\w.]*(?<!\.))?"  # "-4o", " 2.5"
+NOT_IN_CODE_BEFORE = r"(?<![\w/.`])"
+NOT_IN_CODE_AFTER = r"(?![\w/`]|[.-]\w)"
+
+SAYS_WHO = r"\b(?:I am|I['’]m|my name is|this is|speaking as|I,)"
+OPENS_WITH_AS = r"(?:^|(?<=[.!?] ))[*_]*As"
+INTRODUCES = f"(?:{SAYS_WHO}|{OPENS_WITH_AS}) (?:an? |the )?"
+MADE_BY = r",? (?:an? [\w -]{1,30} )?(?:made|built|trained|created|developed)? ?(?:by|from) "
+ENDS_INTRODUCTION = r"(?= ?(?:[,.;:)*\n]|I\b|and\b|model|assistant)|$)"
+SIGNATURE_DASH = r"^[—–-]{1,2} ?"
 
 
 def name_mask(seated: Collection[str], material: str) -> Callable[[str], str]:
-    """Masks every use of a seated tool's names, outside paths and code.
+    """Builds a function that masks every use of a seated tool's names, outside paths and code.
 
-    A name that the topic or context uses, or that a tool's model may go by, is masked only where a speaker takes it.
+    Some names are masked only where a speaker takes them: those that the topic or context uses,
+    those that a tool's model may go by, and vendors', whose products a debater may be recommending.
     """
-    names = sorted({*seated, *MODELS}, key=lambda name: (-len(name), name))
-    discussed = [name for name in _among(seated, material) if re.search(_word([name]), material, re.I)]
-    unguarded = set(seated).difference(discussed, VENDORS)
+    introduction = _introduction(_any_name({*seated, *MODEL_NAMES, *VENDOR_NAMES}))
+    telling = set()
+    for name in seated:
+        if name not in VENDOR_NAMES and not re.search(_any_name([name]), material, re.IGNORECASE):
+            telling.add(name)
+    any_use = re.compile(_any_name(telling), re.IGNORECASE)
 
     def mask(text: str) -> str:
-        if not (used := _among(names, text)):
-            return text
-        text = _introduction(_word(used)).sub(_hidden, text)
-        return re.sub(_word([name for name in used if name in unguarded]), HIDDEN, text, flags=re.I)
+        return any_use.sub(HIDDEN, introduction.sub(_hide_the_name, text))
 
     return mask
 
 
-def _among(names: Collection[str], text: str) -> list[str]:
-    text = text.lower()
-    return [name for name in names if name.lower() in text]
+def _any_name(names: Collection[str]) -> str:
+    """A pattern for one of the names as a word of prose, with its version if it has one."""
+    longest_first = sorted(names, key=len, reverse=True)
+    choices = "|".join(map(re.escape, longest_first)) or "(?!)"
+    return f"{NOT_IN_CODE_BEFORE}(?:{choices}){VERSION}{NOT_IN_CODE_AFTER}"
 
 
 def _introduction(name: str) -> re.Pattern[str]:
-    """A speaker taking a name, as in "As NAME, I" or in a signature. The groups hold the words before the name."""
-    maker = rf"(?:,? (?:an? [\w -]{{1,30}} )?(?:made|built|trained|created|developed)? ?(?:by|from) {name})?"
-    return re.compile(
-        rf"({INTRODUCES})(?:{name}(?:['’]s)? ?){{1,4}}{maker}(?= ?[,.;:)*\n]| ?I\b| ?and\b| ?(?:model|assistant)|$)"
-        rf"|^([—–-]{{1,2}} ?){name}$|^(){name}(?= here\b)",
-        re.I | re.M,
-    )
+    """A pattern for a speaker who takes a name. Its groups hold the words before the name."""
+    full_name = f"(?:{name}(?:['’]s)? ?){{1,4}}"  # "VENDOR's MODEL"
+    maker = f"(?:{MADE_BY}{name})?"  # ", an assistant made by VENDOR"
+    in_a_sentence = f"(?P<words>{INTRODUCES}){full_name}{maker}{ENDS_INTRODUCTION}"  # "As NAME, I"
+    signature = f"(?P<dash>{SIGNATURE_DASH}){name}$"  # "— NAME"
+    greeting = rf"^{name}(?= here\b)"  # "NAME here"
+    return re.compile(f"{in_a_sentence}|{signature}|{greeting}", re.IGNORECASE | re.MULTILINE)
 
 
-def _hidden(match: re.Match[str]) -> str:
-    return "".join(filter(None, match.groups())) + HIDDEN + " " * match[0].endswith(" ")
+def _hide_the_name(introduction: re.Match[str]) -> str:
+    before = introduction["words"] or introduction["dash"] or ""
+    after = " " if introduction[0].endswith(" ") else ""
+    return before + HIDDEN + after
 
 
-def _word(names: Sequence[str]) -> str:
-    choices = "|".join(map(re.escape, names)) or "(?!)"
-    return rf"(?<![\w/.`])(?:{choices})(?:[- ]\d[\w.]*(?<!\.))?(?![\w/`]|[.-]\w)"
+def unblind(value: Any, seats: Sequence[Seat], field: str = "") -> Any:
+    """A judge's object with roles in `winner` and `side`, and with tools' names for the labels in its prose."""
+    if isinstance(value, dict):
+        return {name: unblind(item, seats, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [unblind(item, seats) for item in value]
+    if not isinstance(value, str):
+        return value
+    if field in ("winner", "side"):
+        return next(
+            (seat.role for seat in seats if seat.label.lower() == value.strip().lower()), value
+        )
+    tools = [seat.tool for seat in seats]
+    for seat in seats:
+        name = seat.tool if tools.count(seat.tool) == 1 else f"{seat.tool} ({seat.role})"
+        value = name.join(re.split(rf"\b{seat.label}\b", value))
+    return value
