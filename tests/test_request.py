@@ -1,5 +1,7 @@
 """From what people type to the request that runs."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -78,8 +80,22 @@ def test_no_tool_says_how_to_install_one(world):
 
 def test_flags_beat_words_and_words_may_be_separate_arguments(world):
     words = ["quick", "codex", "--rounds", "1", "vs", "gemini", "3", "rounds", "about", "caching"]
-    plan = world.json(*words, "--effort", "HIGH", "--model-challenger", "flash", "--claude-model", "opus", "--dry-run")
-    assert (plan["topic"], plan["rounds"], plan["effort"], plan["max_calls"]) == ("caching", 1, "high", 5)
+    plan = world.json(
+        *words,
+        "--effort",
+        "HIGH",
+        "--model-challenger",
+        "flash",
+        "--claude-model",
+        "opus",
+        "--dry-run",
+    )
+    assert (plan["topic"], plan["rounds"], plan["effort"], plan["max_calls"]) == (
+        "caching",
+        1,
+        "high",
+        5,
+    )
     assert [seat["model"] for seat in plan["seats"]] == [None, "flash", "opus"]
 
 
@@ -137,3 +153,52 @@ def test_help_fits_a_screen_and_starts_with_examples(world):
     assert lines[0].startswith("debate codex vs gemini")
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(
+    ("arguments", "nearest"),
+    [
+        (["apply"], "debate show"),
+        (["clean", "all"], "debate list"),
+        (["ls"], "debate list"),
+        (["Init"], "debate doctor"),
+        (["version", "--json"], "debate --version"),
+        (["continue"], "debate resume"),
+        (["continue 20260314-0915"], "debate resume"),
+        (["run", "stop", "--host"], "debate cancel"),
+        (["help", "review"], "debate review --help"),
+    ],
+)
+def test_a_command_from_habit_starts_no_debate(world, arguments, nearest):
+    assert f'"{nearest}"' in world.debate(*arguments, exit=2).err
+    assert not world.runs.exists()
+
+
+def test_a_command_from_habit_is_a_topic_after_run(world):
+    assert world.json("run", "version", "--dry-run")["topic"] == "version"
+
+
+@pytest.mark.parametrize(
+    ("line", "attached", "topic"),
+    [
+        ("--context src/a.py src/b.py src/c.py is it safe", "src/a.py src/b.py src/c.py", "is it safe"),
+        ("'is it safe' --context src/a.py src/b.py --rounds 1", "src/a.py src/b.py", "is it safe"),
+        ("--context Makefile plan.md src/a.py 'is it safe'", "Makefile plan.md src/a.py", "is it safe"),
+        ("--context plan.md Makefile 'is it safe'", "plan.md Makefile", "is it safe"),
+        ("--context plan.md Makefile or scripts", "plan.md", "Makefile or scripts"),
+        ("--context src/a.py src/b.py src is too big", "src/a.py src/b.py", "src is too big"),
+        ("--context file=src/a.py file=src/b.py why", "src/a.py src/b.py", "why"),
+        ("--context file=src/a.py plan.md is stale", "src/a.py", "plan.md is stale"),
+        ("review --context src/a.py src/b.py plan.md", "plan.md src/a.py src/b.py", "Review of plan.md"),
+        ("review plan.md --context src/a.py src/b.py", "plan.md src/a.py src/b.py", "Review of plan.md"),
+        ("--format review --context src/a.py plan.md", "plan.md src/a.py", "Review of plan.md"),
+    ],
+)  # fmt: skip
+def test_every_file_of_a_wildcard_is_attached_and_words_still_reach_the_topic(
+    world, line, attached, topic
+):
+    for name in ("src/a.py", "src/b.py", "src/c.py", "Makefile"):
+        world.write(name, f"The text of {name}")
+    plan = world.debate(*shlex.split(line), "--dry-run").out
+    assert re.findall(r"^Context: (\S+),", plan, re.MULTILINE) == attached.split()
+    assert re.search(r"^Topic: ([^:\n]*)", plan)[1] == topic

@@ -1,119 +1,189 @@
-"""Finds the subcommand, and the flags that arrive inside a request given as one string."""
+"""Finds the subcommand that the arguments mean, and reads its flags and words."""
 
 import argparse
 import os
 import re
 import shlex
+from itertools import pairwise
 
 from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
+from rebuttal.cli.inline_flags import doubtful_flags, split_flags, split_like_a_shell
+from rebuttal.cli.wildcards import repeat_flags_for_wildcards
 from rebuttal.errors import UsageError, nearest
-from rebuttal.text.files import CONTEXT_LIMIT, read_document
+from rebuttal.request.context import read_document
+from rebuttal.text.files import CONTEXT_LIMIT
 
+DEFAULT = "run"
+TAKES_A_PLAN = "review"
 NAMES = (*SUBCOMMANDS, *ALIASES)
-VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+"""
-# After one of these, a flag is what the sentence is about: "should we drop --json".
-MENTIONS = """
-    a an the of to for with without about on in by or and vs versus than is use using add adding drop dropping keep
-    remove removing rename support need pass deprecate allow our my its like called named
-"""
-ONLY_SEATS = re.compile(r"(?i)(?:\w+ )?\S+(?: (?:vs\.?|versus|and) \S+)+")
+SHORT_FLAGS_WITH_A_VALUE = ("-c", "-r", "-o")
+NEAR = 0.8  # how like a subcommand a word must be to count as its misspelling
 
+# What people try from habit, under our nearest command. Alone, none of these is worth a debate.
+HABITS = {
+    "--help": "help usage man commands options ? h",
+    "--version": "version v",
+    "cancel": "stop kill abort quit exit pause halt",
+    "chat": "talk followup",
+    "demo": "example tutorial try",
+    "doctor": "init setup install uninstall update upgrade config configure settings check test "
+    "login logout auth whoami tools models",
+    "export": "save share print",
+    "list": "ls ll dir history runs clean cleanup clear prune purge gc rm remove reset search find",
+    "resume": "continue retry restart rerun redo again go next",
+    "answer": "reply respond yes no y n ok",
+    "run": "new create begin debate",
+    "show": "apply accept fix view cat open get log logs diff last latest result results "
+    "verdict report summary transcript output",
+    "status": "ps info state progress jobs",
+    "watch": "tail follow attach",
+}
+STANDS_FOR_A_RUN = ("all", "last", "latest", "runs")  # "clean all", "continue last"
 
-def looks_like_an_id(word: str) -> bool:
-    return bool(re.fullmatch(r"\d{4,8}(-[\w.-]*)?", word)) or os.path.isfile(
-        f"{word.removesuffix('.md')}/journal.jsonl"
-    )
-
-
-def _looks_like_a_path(word: str) -> bool:
-    return word == "-" or os.path.exists(word) or bool(re.fullmatch(r"\S*/\S*|\S+\.[A-Za-z]\w{0,7}", word))
+RUN_ID = re.compile(r"\d{4,8}(-[\w.-]*)?")  # "20260314-0915", or any start of an id
+PATH = re.compile(r"\S*/\S*|\S+\.[A-Za-z]\w{0,7}")  # "docs/plan", "plan.md"
+FLAG_THEN_WORDS = re.compile(r"--[\w-]+=\S+ ")  # "--rounds=3 tabs or spaces"
 
 
 def route(argv: list[str]) -> tuple[str, argparse.Namespace]:
-    first = _first_word(argv)
-    explicit = first is not None and argv[first] in NAMES
-    name = ALIASES.get(argv[first], argv[first]) if first is not None and explicit else "run"
-    rest = [word for place, word in enumerate(argv) if not (explicit and place == first)]
-    if name != "run":
-        return name, parser_for(name).read(rest)
-    parser = parser_for("run")
-    # argparse would read "--rounds=3 tabs or spaces" as one flag with a long value.
-    whole = [word for word in rest if re.match(r"--[\w-]+=\S+ ", word) and not os.path.exists(word.rpartition("=")[2])]
-    whole = whole if whole and not parser.read([word for word in rest if word not in whole]).words else []
-    flags = [word for word in rest if word not in whole]
-    args = parser.read(flags)
-    given = [word for word in flags if word not in args.words and word != "--"]
-    text = " ".join(whole + args.words)
-    if args.request_file:
-        text = f"{text} {read_document(args.request_file, CONTEXT_LIMIT)}".strip()
-    if command := _as_subcommand(text, suggest=not explicit):
-        return route(command + given)
-    text, inner = split_flags(text, parser.flags)
-    args = parser.read(inner + flags) if inner else args
-    args.words = [text]
-    return name, args
+    """The subcommand's name and its arguments. Whatever names no subcommand is a request.
+
+    The arguments' `warnings` say where we had to guess what was a flag.
+    """
+    argv = repeat_flags_for_wildcards(argv, wants_a_file=_needs_a_plan(argv))
+    named, rest = _take_subcommand(argv)
+    if named in (None, DEFAULT):
+        return _route_a_request(rest, named is not None)
+    args = parser_for(named).read(rest)
+    args.warnings = []
+    return named, args
+
+
+def looks_like_an_id(word: str) -> bool:
+    """Whether a word names a run, by its id, its folder or its transcript."""
+    journal = os.path.join(word.removesuffix(".md"), "journal.jsonl")
+    return bool(RUN_ID.fullmatch(word)) or os.path.isfile(journal)
+
+
+def _looks_like_a_path(word: str) -> bool:
+    return word == "-" or os.path.exists(word) or bool(PATH.fullmatch(word))
+
+
+def _needs_a_plan(argv: list[str]) -> bool:
+    """Whether this reviews a plan, and no argument outside a flag's files can be that plan."""
+    named, rest = _take_subcommand(repeat_flags_for_wildcards(argv, wants_a_file=False))
+    given = re.split("[ =]", " ".join(rest))
+    reviews = named == TAKES_A_PLAN or ("--format", TAKES_A_PLAN) in pairwise(given)
+    has_a_plan = _first_word(rest) is not None or {"-", "--", "--stdin"}.intersection(rest)
+    return reviews and not has_a_plan
+
+
+def _take_subcommand(argv: list[str]) -> tuple[str | None, list[str]]:
+    """The subcommand, if the first word names one, and the other arguments."""
+    place = _first_word(argv)
+    if place is None or argv[place] not in NAMES:
+        return None, argv
+    return ALIASES.get(argv[place], argv[place]), argv[:place] + argv[place + 1 :]
 
 
 def _first_word(argv: list[str]) -> int | None:
-    """Where the first argument that is neither a flag nor a flag's value stands."""
-    if argv and not argv[0].startswith("-"):
-        return 0
-    takes_value = parser_for("run").flags | {"-c": True, "-r": True, "-o": True}
+    """The place of the first argument that is neither a flag nor a flag's value."""
+    takes_a_value = parser_for(DEFAULT).flags | dict.fromkeys(SHORT_FLAGS_WITH_A_VALUE, True)
+    previous = ""
     for place, word in enumerate(argv):
         if word == "--":
             break
-        if not word.startswith("-") and not takes_value.get(argv[place - 1]):
+        if not word.startswith("-") and not takes_a_value.get(previous):
             return place
+        previous = word
     return None
 
 
-def _as_subcommand(text: str, suggest: bool) -> list[str] | None:
-    """A request that is only a subcommand, with or without a run or a plan, and perhaps with flags."""
+def _route_a_request(argv: list[str], explicit: bool) -> tuple[str, argparse.Namespace]:
+    """Reads a request, which may hold flags or turn out to be a subcommand in quotes."""
+    parser = parser_for(DEFAULT)
+    opening, argv = _take_requests_that_open_with_a_flag(argv)
+    args = parser.read(argv)
+    text = " ".join(opening + args.words)
+    if args.request_file:
+        text = f"{text} {read_document(args.request_file, CONTEXT_LIMIT)}".strip()
+
+    command = _as_subcommand(text)
+    if command:
+        flags = [word for word in argv if word not in args.words and word != "--"]
+        return route(command + flags)
+    if not explicit:
+        _refuse_a_misspelt_subcommand(text)
+    if not explicit or args.host:  # a host puts "run" before whatever the user typed
+        _refuse_a_habit(text)
+
+    request = split_flags(text, parser.flags)
+    warnings = doubtful_flags(argv, args.words, parser.flags) + request.warnings
+    args = parser.read(request.flags + argv)
+    args.words, args.warnings = [request.text], warnings
+    return DEFAULT, args
+
+
+def _take_requests_that_open_with_a_flag(argv: list[str]) -> tuple[list[str], list[str]]:
+    """argparse would read the request "--rounds=3 tabs or spaces" as a flag with a long value."""
+    requests, others = [], []
+    for word in argv:
+        if FLAG_THEN_WORDS.match(word) and not os.path.exists(word.rpartition("=")[2]):
+            requests.append(word)
+        else:
+            others.append(word)
+    if parser_for(DEFAULT).read(others).words:
+        return [], argv
+    return requests, others
+
+
+def _as_command_line(text: str) -> tuple[str, str, str]:
+    """The text's first word, what follows it as one argument, and the flags after that."""
     head, dashes, tail = text.partition(" --")
     word, _, argument = head.strip().partition(" ")
-    word, argument = word.lower(), argument.strip().strip("\"'")
-    names = [name for name in NAMES if name != "run"]
-    meant = word if word in names else nearest(word, names, 0.8) if suggest and len(text) < 200 else None
-    fits = _looks_like_a_path if ALIASES.get(meant or "", meant) == "review" else looks_like_an_id
-    if meant is None or (argument and not fits(argument)):
+    return word.lower(), argument.strip().strip("\"'"), dashes + tail
+
+
+def _fits(name: str, argument: str) -> bool:
+    """Whether a subcommand can take the argument, so that the two are no topic."""
+    if not argument:
+        return True
+    if ALIASES.get(name, name) == TAKES_A_PLAN:
+        return _looks_like_a_path(argument)
+    return looks_like_an_id(argument)
+
+
+def _as_subcommand(text: str) -> list[str] | None:
+    """The arguments of a request that is only a subcommand, as in "status ID --json"."""
+    word, argument, flags = _as_command_line(text)
+    if word == DEFAULT or word not in NAMES or not _fits(word, argument):
         return None
-    if meant != word:
-        raise UsageError(
-            f'There is no subcommand "{word}". Did you mean "{meant}"? To debate it: debate run {shlex.quote(text)}'
-        )
+    command = [word, argument] if argument else [word]
     try:
-        return [word, *filter(None, [argument]), *shlex.split(dashes + tail)]
-    except ValueError:
+        return command + split_like_a_shell(flags)
+    except ValueError:  # a quotation mark is left open, so these are words
         return None
 
 
-def split_flags(text: str, flags: dict[str, bool]) -> tuple[str, list[str]]:
-    """Takes our flags out of a request where they stand at its start, at its end, or just before its topic."""
-    if "--" not in text:
-        return text, []
-    valued = "|".join(name for name, takes_value in flags.items() if takes_value)
-    bare = "|".join(name for name, takes_value in flags.items() if not takes_value and name != "--help")
-    one = rf"(?:(?:{valued})(?:=| +(?!--)){VALUE}|{bare})(?!\S)"
-    found: list[str] = []
-
-    def take(run: re.Match[str]) -> str:
-        before, after = text[max(0, run.start() - 200) : run.start()].strip(), text[run.end() : run.end() + 20].strip()
-        mentioned = before and before.split()[-1].lower() in MENTIONS.split()
-        outside = not before or not after or after.lower().startswith("about ") or ONLY_SEATS.fullmatch(before)
-        if mentioned or not outside or (not before and re.match(r"(or|vs|versus|is|should be)\b", after)):
-            return run[0]
-        found.extend(shlex.split(run[0]))
-        return ""
-
-    text = re.sub(rf"(?<!\S)(?:{one} *)+", take, text).strip()
-    slip = re.search(r"(?:^|(\S+) +)(--[\w-]+)(?:[= ]\S+)?$", text[-100:])
-    if (
-        slip
-        and slip[2] not in flags
-        and (slip[1] or "").lower() not in MENTIONS.split()
-        and (meant := nearest(slip[2], flags, 0.85))
-    ):
+def _refuse_a_misspelt_subcommand(text: str) -> None:
+    word, argument, _ = _as_command_line(text)
+    meant = nearest(word, [name for name in NAMES if name != DEFAULT], NEAR)
+    if meant and meant != word and _fits(meant, argument):
         raise UsageError(
-            f"There is no flag {slip[2]}. Did you mean {meant}? If it is part of the topic, put it in backticks."
+            f'There is no subcommand "{word}". Did you mean "{meant}"? '
+            f"To debate it: debate run {shlex.quote(text)}"
         )
-    return text, found
+
+
+def _refuse_a_habit(text: str) -> None:
+    word, argument, _ = _as_command_line(text)
+    if word == "help" and argument in NAMES:
+        raise UsageError(f'There is no subcommand "help". Did you mean "debate {argument} --help"?')
+    if argument and argument not in STANDS_FOR_A_RUN and not looks_like_an_id(argument):
+        return
+    for meant, habits in HABITS.items():
+        if word in habits.split():
+            raise UsageError(
+                f'There is no subcommand "{word}". The nearest is "debate {meant}". '
+                f"To debate it: debate {shlex.quote(f'about {text}')}"
+            )
