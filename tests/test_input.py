@@ -6,9 +6,13 @@ import pytest
 from rig.world import REQUESTS
 
 from rebuttal.text.numbering import numbered
+from rebuttal.text.redact import Redactor
 
 REQUEST = REQUESTS["challenge"][0]
 TEXT = "# Café plan\n\n\nIt costs 5 € – “roughly”.\nLast line"
+ALIASES_OF_ALIASES = "a0: &a0 [x]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)
+)
 SAVED = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a BOM": lambda text: text.encode("utf-16-be"),
@@ -30,7 +34,10 @@ def test_gemini_quotes_an_at_sign_and_the_citation_still_matches(world):
     world.write("a.py", "@property\n")
     world.script({"turn": "r1/challenger", "say": 'a.py:1 "\\@property"'})
     result = world.json(REQUEST)
-    assert (result["debate_log"][1]["message"], result["citations"][0]["status"]) == ('a.py:1 "@property"', "found")
+    assert (result["debate_log"][1]["message"], result["citations"][0]["status"]) == (
+        'a.py:1 "@property"',
+        "found",
+    )
 
 
 @pytest.mark.parametrize("how", SAVED)
@@ -40,7 +47,15 @@ def test_plans_context_answers_and_config_read_the_same_however_saved(world, how
     world.write("c.yaml", SAVED[how]("\n# Café\nreview:\n\n  critic_rounds: 1\neffort: low"))
     world.script({"turn": "critique0/critic1", "say": "[ASK_USER: Well?]"})
     run = world.json(
-        "review", "plan.md", "--context", "file=notes.md", "-c", "c.yaml", "--strategist-rounds", "1", exit=42
+        "review",
+        "plan.md",
+        "--context",
+        "file=notes.md",
+        "-c",
+        "c.yaml",
+        "--strategist-rounds",
+        "1",
+        exit=42,
     )
     assert (run["rounds"], run["effort"]) == (1, "low")
     world.debate("answer", run["id"], "--file", "answer.txt")
@@ -50,7 +65,10 @@ def test_plans_context_answers_and_config_read_the_same_however_saved(world, how
 def test_japanese_under_the_c_locale(world):
     world.write("plan.md", "計画です")
     output = world.debate(
-        "codex vs claude about 日本語", "--context", "file=plan.md", env=world.env | {"LANG": "C", "LC_ALL": "C"}
+        "codex vs claude about 日本語",
+        "--context",
+        "file=plan.md",
+        env=world.env | {"LANG": "C", "LC_ALL": "C"},
     )
     assert "日本語" in output.out
     assert "計画です" in world.prompt("r1/proposer")
@@ -101,15 +119,22 @@ def test_a_diff_holds_staged_unstaged_and_untracked_text(world, committed):
         world.git("commit", "-m", "Start")
     world.write("staged.py", "staged_text\n" * 28_000)
     world.git("add", "staged.py")
-    files = {"plan.md": "unstaged_text", "dir/né w.py": "untracked_text", "image.png": b"\x89PNG\0\0\0\1" * 9}
-    for name, content in (files | dict.fromkeys([".env", "tracked.env", ".debate/brief.md"], "hidden_text")).items():
+    files = {
+        "plan.md": "unstaged_text",
+        "dir/né w.py": "untracked_text",
+        "image.png": b"\x89PNG\0\0\0\1" * 9,
+    }
+    for name, content in (
+        files | dict.fromkeys([".env", "tracked.env", ".debate/brief.md"], "hidden_text")
+    ).items():
         world.write(name, content)
     result = world.json(REQUEST, "--context", "diff")
     prompt = world.prompt("r1/proposer")
     assert all(f"+{kind}_text" in prompt for kind in ("staged", "unstaged", "untracked"))
     assert "hidden_text" not in prompt
     assert all(
-        words in result["warnings"][0] for words in ("image.png (binary)", " .env (secret)", "tracked.env (secret)")
+        words in result["warnings"][0]
+        for words in ("image.png (binary)", " .env (secret)", "tracked.env (secret)")
     )
 
 
@@ -121,7 +146,10 @@ def test_a_diff_that_is_absent_empty_or_too_large(world):
     assert "diff is empty" in world.debate(REQUEST, "--context", "diff", exit=2).err
     world.write("plan.md", "changed\n" * 100_000)
     world.write("data.csv", "1,2\n" * 50_000)
-    assert "Largest: plan.md (879 KB), data.csv (195 KB)" in world.debate(REQUEST, "--context", "diff", exit=2).err
+    assert (
+        "Largest: plan.md (879 KB), data.csv (195 KB)"
+        in world.debate(REQUEST, "--context", "diff", exit=2).err
+    )
 
 
 def test_config_is_read_as_meant(world):
@@ -145,6 +173,12 @@ def test_config_is_read_as_meant(world):
         ("effort: low\neffort: high", "line 2"),
         ("a: [", "not valid YAML"),
         ("- a list", "keys and values"),
+        pytest.param("a: " + "[" * 600 + "]" * 600, "nested", id="deep lists"),
+        pytest.param("- " * 600 + "a", "nested", id="deep items"),
+        pytest.param("".join(f"{' ' * n}a:\n" for n in range(600)), "nested", id="deep keys"),
+        pytest.param(ALIASES_OF_ALIASES, "more than", id="aliases of aliases"),
+        ("effort: !!map high", "not valid YAML"),
+        ('judge: "\\UFFFFFFFF"', "not valid YAML"),
     ],
 )
 def test_a_bad_config_names_the_file_and_the_key(world, text, words):
@@ -178,7 +212,9 @@ def test_a_projects_config_chooses_commands_only_while_trusted(world):
         assert result["rounds"] == 1
         ran = any(call.tool == "theirs" for call in world.calls())
         assert (
-            ran == ("private words" in world.prompt("opening/ethical")) != ("debate trust" in str(result["warnings"]))
+            ran
+            == ("private words" in world.prompt("opening/ethical"))
+            != ("debate trust" in str(result["warnings"]))
         )
         return ran
 
@@ -187,3 +223,59 @@ def test_a_projects_config_chooses_commands_only_while_trusted(world):
     assert ran_theirs()
     world.write(".debate.yaml", json.dumps(config) + "\n")
     assert not ran_theirs()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '"pg://%(user)s:%(password)s@h"',
+        '"amqp://"+user+":"+password+"@"',
+        '"amqp://app:"+quote(password)+"@"+host',
+        "'mysql://'.$user.':'.$password.'@db'",
+        "'pg://app:'||password||'@db'",
+        "'pg://app:'\"$PASSWORD\"'@db'",
+        '"pg://#{user}:#{password}@h"',
+        '"pg://app:\\(password)@h"',
+        'f"pg://app:v2-{password}@h"',
+        "pg://app:prefix${SECRET}@h",
+        '"pg://%[1]s:%[2]-8s@h"',
+        "pg://%USER%:%DB_PASS%@h",
+        "pg://app:__SECRET__@h",
+        "pg://user:password@host",
+        "pg://user:YOUR_PASSWORD@host",
+        '["http://localhost:8080","admin@example.org"]',
+    ],
+)
+def test_a_template_of_a_password_is_no_secret(code):
+    assert Redactor()(code) == code
+
+
+@pytest.mark.parametrize(
+    "password",
+    [
+        "hunter22",
+        "p%40ss%2Fword",
+        "a#b$c{d+e",
+        "it's-mine",
+        '"hunter22"',
+        "my-password",
+        "%41bcdefs",
+    ],
+)
+def test_a_real_password_in_an_address_is_redacted(password):
+    assert Redactor()(f"pg://app:{password}@db") == "pg://app:[REDACTED]@db"
+
+
+def test_long_runs_of_spaces_and_clauses_are_read_whole(world):
+    """At these sizes, work that grew with the square of the input would never finish."""
+    spaces = " " * 500_000
+    world.configure(f"effort:{spaces}low\njudge: codex")
+    world.write("c.yaml", f"personas: {{ethical: a{spaces}b}}")
+    key = f"-----BEGIN PRIVATE KEY-----\n{spaces}\n{'QUJD' * 16}\n-----END PRIVATE KEY-----"
+    world.write("key.txt", key)
+    world.write("ask.txt", "codex vs gemini about caching" + ", 3 rounds" * 50_000)
+    plan = world.json(
+        "--request-file", "ask.txt", "--context", "key.txt", "-c", "c.yaml", "--dry-run"
+    )
+    assert (plan["effort"], plan["rounds"]) == ("low", 3)
+    assert "redacted" in plan["warnings"][0]
