@@ -1,87 +1,126 @@
 #!/usr/bin/env python3
 """Runs `debate` from a clone or a plugin folder, with no install step.
 
-Standard library only, and Python 3.9 syntax: it must start on whatever `python3` is. Missing dependencies are
-installed once into the user's cache folder. Nothing is written beside this file or into the user's project.
+Standard library only, and Python 3.9 syntax: it must start on whatever `python3` is. Where that
+Python lacks a dependency, or has a version that pyproject.toml does not allow, the pinned ones are
+installed once into the user's cache folder. Nothing is written beside this file or in the project.
 """
 
 from __future__ import annotations
 
+import operator
 import os
+import re
+import shutil
+import subprocess
 import sys
 import zlib
-from importlib.machinery import FileFinder, PathFinder, SourceFileLoader
+from importlib import metadata
+from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType
+from typing import NoReturn
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.path.dirname(HERE)
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "rebuttal")
-# The other dependencies are installed when a seat asks for them.
-NEEDED = ("yaml", "jinja2", "json5", "rich", "markdown_it", "pydantic", "psutil", "filelock", "charset_normalizer")
 OLDEST = (3, 11)
+NEWEST_MINOR = 20  # of the python3.N names that are looked for
+COMPARISONS = {
+    ">=": operator.ge,
+    ">": operator.gt,
+    "<=": operator.le,
+    "<": operator.lt,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
 
 
-class CachedElsewhere(SourceFileLoader):
-    """Keeps our bytecode in the cache folder rather than in the plugin's."""
-
-    def get_code(self, fullname: str) -> CodeType | None:
-        before, sys.pycache_prefix = sys.pycache_prefix, os.path.join(CACHE, "bytecode")
-        try:
-            return super().get_code(fullname)
-        finally:
-            sys.pycache_prefix = before
-
-
-def our_finder(path: str) -> FileFinder:
-    if path != HERE and not path.startswith(os.path.join(HERE, "rebuttal")):
-        raise ImportError
-    return FileFinder(path, (CachedElsewhere, [".py"]))
-
-
-def refuse(message: str) -> None:
+def refuse(message: str) -> NoReturn:
+    """Ends the program as for any other fault in the set-up."""
     print(f"debate: {message}", file=sys.stderr)
     sys.exit(2)
 
 
-def use_a_newer_python() -> None:
-    import shutil
-    import subprocess
+def run_quietly(command: list[str], cwd: str | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs a command that must neither print nor take the input that was meant for us."""
+    return subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=cwd
+    )
 
+
+def use_a_newer_python() -> NoReturn:
+    """Starts this script again under a Python that is new enough."""
+    oldest = ".".join(map(str, OLDEST))
+    pythons = [[f"python3.{minor}"] for minor in range(NEWEST_MINOR, OLDEST[1] - 1, -1)]
+    uv_run = ["uv", "run", "--quiet", "--no-project", "--no-config"]
+    pythons.append([*uv_run, "--python", f">={oldest}", "python"])
     check = ["-c", f"import sys; sys.exit(sys.version_info < {OLDEST})"]
-    found = (shutil.which(f"python3.{minor}") for minor in range(20, OLDEST[1] - 1, -1))
-    commands = [[path] for path in found if path]
-    if uv := shutil.which("uv"):
-        commands.append([uv, "run", "--quiet", "--no-project", "--no-config", "--python", ">=3.11", "python"])
-    for command in commands:
-        if subprocess.run(command + check, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0:
-            os.execv(command[0], [*command, os.path.abspath(__file__), *sys.argv[1:]])
-    refuse(f"Python 3.11 or newer is needed, and this is {sys.version.split()[0]}. Install a newer one, or uv.")
+    for python in pythons:
+        if shutil.which(python[0]) and run_quietly(python + check).returncode == 0:
+            os.execvp(python[0], [*python, os.path.abspath(__file__), *sys.argv[1:]])
+    ours = sys.version.split()[0]
+    refuse(f"Python {oldest} or newer is needed, and this is {ours}. Install a newer one, or uv.")
 
 
-def private_folder(name: str) -> tuple[str, str]:
-    """A set of pins, and where it is installed for this Python."""
-    pins = os.path.join(os.path.dirname(HERE), "requirements", f"{name}.txt")
-    with open(pins, "rb") as file:
+def has_the_dependencies() -> bool:
+    """Whether this Python has all that pyproject.toml asks for."""
+    import tomllib  # new in Python 3.11
+
+    with open(os.path.join(ROOT, "pyproject.toml"), "rb") as file:
+        requirements = tomllib.load(file)["project"]["dependencies"]
+    return all(is_met(requirement) for requirement in requirements)
+
+
+def is_met(requirement: str) -> bool:
+    """Whether a requirement such as "pydantic>=2.8,<3" is installed."""
+    name = re.split(r"[^\w.-]", requirement)[0]
+    try:
+        installed = release(metadata.version(name))
+    except metadata.PackageNotFoundError:
+        return False
+    bounds = re.findall(r"([<>=!~]+) *([\d.]+)", requirement)
+    return all(COMPARISONS[sign](installed, release(bound)) for sign, bound in bounds)
+
+
+def release(version: str) -> list[int]:
+    """A version's leading numbers, in a form that compares: [3, 1] for "3.1.0rc1"."""
+    numbers = [int(number) for number in re.findall(r"\d+", re.split(r"[^\d.]", version)[0])]
+    while numbers and numbers[-1] == 0:
+        numbers.pop()
+    return numbers
+
+
+def pins_of(name: str) -> str:
+    """The file that holds a set of pinned packages."""
+    return os.path.join(ROOT, "requirements", f"{name}.txt")
+
+
+def private_folder(name: str) -> str:
+    """Where a set of pins is installed for this Python."""
+    with open(pins_of(name), "rb") as file:
         digest = zlib.crc32(file.read())
-    return pins, os.path.join(CACHE, f"{name}-{sys.implementation.cache_tag}-{os.uname().machine}-{digest:08x}")
+    platform = f"{sys.implementation.cache_tag}-{os.uname().machine}"
+    return os.path.join(CACHE, f"{name}-{platform}-{digest:08x}")
 
 
 def use_private(name: str) -> None:
-    pins, folder = private_folder(name)
+    """Puts a set of pins ahead of this Python's own packages, installing it if need be."""
+    folder = private_folder(name)
     if not os.path.isdir(folder):
         try:
-            install(pins, folder)
+            install_once(pins_of(name), folder)
         except OSError as error:
             refuse(
-                f"Cannot install the dependencies in {CACHE}: {error.strerror}. In a host's sandbox, "
-                "run this outside the sandbox. Otherwise set XDG_CACHE_HOME to a folder that you can write."
+                f"Cannot install the dependencies in {CACHE}: {error.strerror}. In a host's "
+                "sandbox, run this outside the sandbox. Otherwise set XDG_CACHE_HOME to a folder "
+                "that you can write."
             )
     sys.path.insert(1, folder)
 
 
-def install(pins: str, folder: str) -> None:
-    import fcntl
-    import shutil
-    import subprocess
+def install_once(pins: str, folder: str) -> None:
+    """Installs the pins, unless another first use does so meanwhile."""
+    import fcntl  # Windows has none, and must get as far as our refusal
 
     os.makedirs(CACHE, exist_ok=True)
     with open(f"{folder}.lock", "w") as lock:
@@ -89,35 +128,73 @@ def install(pins: str, folder: str) -> None:
         if os.path.isdir(folder):
             return
         if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
-            refuse("The first use needs the network, and this sandbox has none. Run it outside the sandbox.")
-        print(f"debate: first use, so installing the dependencies into {CACHE}", file=sys.stderr, flush=True)
-        draft, venv = f"{folder}.draft", f"{folder}.venv"
-        into = ["install", "--quiet", "--no-deps", "--target", draft, "-r", pins]
-        ways = [
-            [["uv", "pip", *into, "--compile-bytecode", "--python", sys.executable]],
-            [[sys.executable, "-m", "pip", *into]],
-            [[sys.executable, "-m", "venv", venv], [f"{venv}/bin/python", "-m", "pip", *into]],
-            [["pip3", "--python", sys.executable, *into]],
-        ]
-        complaints = []
-        for way in (way for way in ways if shutil.which(way[0][0])):
-            shutil.rmtree(draft, ignore_errors=True)
-            for command in way:
-                done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=CACHE)
-                if done.returncode:
-                    complaints.append((done.stderr or done.stdout).strip()[-400:])
-                    break
-            shutil.rmtree(venv, ignore_errors=True)
-            if done.returncode == 0:
-                os.rename(draft, folder)  # whole or not at all
-                return
+            refuse(
+                "The first use needs the network, and this sandbox has none. "
+                "Run it outside the sandbox."
+            )
+        notice = f"debate: first use, so installing the dependencies into {CACHE}"
+        print(notice, file=sys.stderr, flush=True)
+        install(pins, folder)
+
+
+def install(pins: str, folder: str) -> None:
+    """Tries each installer that this machine has. The folder appears whole or not at all."""
+    draft, venv = f"{folder}.draft", f"{folder}.venv"
+    arguments = ["install", "--quiet", "--no-deps", "--target", draft, "-r", pins]
+    ways = [
+        [["uv", "pip", *arguments, "--compile-bytecode", "--python", sys.executable]],
+        [[sys.executable, "-m", "pip", *arguments]],
+        [[sys.executable, "-m", "venv", venv], [f"{venv}/bin/python", "-m", "pip", *arguments]],
+        [["pip3", "--python", sys.executable, *arguments]],
+    ]
+    complaints = []
+    for commands in ways:
+        if not shutil.which(commands[0][0]):
+            continue
+        shutil.rmtree(draft, ignore_errors=True)
+        complaint = first_complaint(commands)
+        shutil.rmtree(venv, ignore_errors=True)
+        if complaint is None:
+            os.rename(draft, folder)
+            return
+        complaints.append(complaint)
     refuse(
         "The dependencies could not be installed. Check the network, and that uv or pip is there "
         '(on Debian: "apt install python3-pip").\n' + "\n".join(dict.fromkeys(complaints))
     )
 
 
+def first_complaint(commands: list[list[str]]) -> str | None:
+    """Runs the commands until one fails, and returns the end of what that one said."""
+    for command in commands:
+        done = run_quietly(command, cwd=CACHE)
+        if done.returncode:
+            return (done.stderr or done.stdout).strip()[-400:]
+    return None
+
+
+class CachedElsewhere(SourceFileLoader):
+    """Keeps our bytecode in the cache folder rather than in the plugin's."""
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        """Loads one module, with its bytecode under the cache folder."""
+        usual = sys.pycache_prefix
+        sys.pycache_prefix = os.path.join(CACHE, "bytecode")
+        try:
+            return super().get_code(fullname)
+        finally:
+            sys.pycache_prefix = usual
+
+
+def our_finder(path: str) -> FileFinder:
+    """An import hook that takes only our own folders."""
+    if path != HERE and not path.startswith(os.path.join(HERE, "rebuttal")):
+        raise ImportError
+    return FileFinder(path, (CachedElsewhere, [".py"]))
+
+
 def main() -> int:
+    """Makes the package and its dependencies importable, and hands over to the command line."""
     if os.name == "nt":
         refuse('Native Windows is not supported. Run Rebuttal in WSL: "wsl --install" sets it up.')
     if sys.version_info < OLDEST:
@@ -126,11 +203,11 @@ def main() -> int:
     sys.path_hooks.insert(0, our_finder)
     sys.path_importer_cache.pop(HERE, None)
     only_asks = sys.argv[1:] in ([], ["-h"], ["--help"], ["-V"], ["--version"])
-    if not only_asks and not all(map(PathFinder.find_spec, NEEDED)):
+    if not only_asks and not has_the_dependencies():
         use_private("runtime")
     from rebuttal.cli.main import Launcher, main
 
-    # As it was typed, if possible: the commands that we print must match the host's permission rule.
+    # As it was typed, if possible: the commands that we print must match a host's permission rule.
     path = sys.argv[0] if os.path.isabs(sys.argv[0]) else os.path.abspath(__file__)
     return main(launcher=Launcher(path, use_private))
 

@@ -93,7 +93,9 @@ async def work():
 
 print(run_cancellably(work()))
 """
-    done = subprocess.run([sys.executable, "-Bc", program], cwd=ROOT / "scripts", capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-Bc", program], cwd=ROOT / "scripts", capture_output=True, text=True
+    )
     assert (done.stdout, done.stderr) == ("finished\n", "")
 
 
@@ -115,7 +117,10 @@ def test_a_full_disk_gives_a_clear_error_and_every_earlier_turn_opens(world):
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
     output = world.debate(
-        "codex vs claude about x", exit=1, preexec_fn=small_files, env=world.env | {"FAKE_BRIEF": "1"}
+        "codex vs claude about x",
+        exit=1,
+        preexec_fn=small_files,
+        env=world.env | {"FAKE_BRIEF": "1"},
     )
     assert "Make room" in output.err
     assert len(world.json("status")["debate_log"]) == 1
@@ -127,7 +132,10 @@ def test_a_transcript_that_cannot_be_written_is_only_a_warning(world):
     run = world.json(REQUEST, exit=42)
     os.remove(run["transcript"])
     os.mkdir(run["transcript"])
-    assert any("could not be updated" in each for each in world.json("answer", run["id"], "Yes")["warnings"])
+    assert any(
+        "could not be updated" in each
+        for each in world.json("answer", run["id"], "Yes")["warnings"]
+    )
 
 
 def test_a_closed_pipe_does_not_end_a_paid_debate(world):
@@ -138,7 +146,9 @@ def test_a_closed_pipe_does_not_end_a_paid_debate(world):
 
 
 def test_twenty_runs_at_once_are_separate(world):
-    processes = [world.start(REQUEST, "--json", "--rounds", "1", "--effort", "low") for _ in range(20)]
+    processes = [
+        world.start(REQUEST, "--json", "--rounds", "1", "--effort", "low") for _ in range(20)
+    ]
     assert len({json.loads(process.communicate()[0])["id"] for process in processes}) == 20
     assert len(world.calls()) == 60
 
@@ -147,7 +157,9 @@ def test_twenty_runs_at_once_are_separate(world):
 @pytest.mark.parametrize("command", ["resume", "answer"])
 def test_given_twice_at_once_nothing_is_paid_twice(world, command, flags):
     first = {"exit": 1} if command == "resume" else {"say": "[ASK_USER: Well?]"}
-    world.script({"turn": "r1/challenger", "times": 1} | first, {"turn": "r2/*", "before": "time.sleep(1.5)"})
+    world.script(
+        {"turn": "r1/challenger", "times": 1} | first, {"turn": "r2/*", "before": "time.sleep(1.5)"}
+    )
     run = world.json(REQUEST, exit=None)
     more = ["--question", "1", "Yes"] * (command == "answer")
     processes = [world.start(command, run["id"], *more, *flags) for _ in range(2)]
@@ -167,7 +179,10 @@ def test_the_time_out_and_the_prompts_may_change_before_resume(world):
 
 def test_a_debater_cannot_start_a_debate(world):
     for arguments in ([REQUEST], ["status"], ["trust"]):
-        assert "DEBATE_RUN" in world.debate(*arguments, exit=2, env=world.env | {"DEBATE_RUN": "x"}).err
+        assert (
+            "DEBATE_RUN"
+            in world.debate(*arguments, exit=2, env=world.env | {"DEBATE_RUN": "x"}).err
+        )
     world.debate("doctor", env=world.env | {"DEBATE_RUN": "x"})
 
 
@@ -219,14 +234,23 @@ def test_judge_now_passes_over_an_open_question_but_needs_a_turn(world):
     assert world.json("resume", "--judge-now")["partial"]
 
 
-@pytest.mark.parametrize(("format", "dead"), [("review", "gemini"), ("review", "claude"), ("panel", "codex")])
+@pytest.mark.parametrize(
+    ("format", "dead"), [("review", "gemini"), ("review", "claude"), ("panel", "codex")]
+)
 def test_on_failure_continue_goes_on_while_two_seats_remain(world, format, dead):
     world.script({"tool": dead, "exit": 1, "err": "Quota exceeded"})
     result = world.json(*REQUESTS[format], "--on-failure", "continue")
     assert (result["state"], result["partial"]) == ("done", True)
     assert any(f"went on without {dead}" in warning for warning in result["warnings"])
     assert (
-        len([call for call in world.calls() if call.tool == dead and "that fits this schema" not in call.prompt]) == 1
+        len(
+            [
+                call
+                for call in world.calls()
+                if call.tool == dead and "that fits this schema" not in call.prompt
+            ]
+        )
+        == 1
     )
 
 

@@ -21,7 +21,9 @@ def clone(tmp_path_factory):
 
 
 def run(*command, exit=0, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, stdin=subprocess.DEVNULL, **options
+    )
     assert done.returncode == exit, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -31,13 +33,16 @@ def online(world):
     kept = {
         name: value
         for name, value in os.environ.items()
-        if name.upper().startswith(("PIP_", "UV_", "SSL_")) or name.upper().endswith(("_PROXY", "_CA_BUNDLE"))
+        if name.upper().startswith(("PIP_", "UV_", "SSL_"))
+        or name.upper().endswith(("_PROXY", "_CA_BUNDLE"))
     }
     return kept | world.env | {"XDG_CACHE_HOME": str(world.folder / "cache")}
 
 
 @pytest.mark.parametrize("installer", ["uv", "pip"])
-def test_the_first_use_on_a_bare_python_installs_once_and_writes_only_to_the_cache(world, clone, installer):
+def test_the_first_use_on_a_bare_python_installs_once_and_writes_only_to_the_cache(
+    world, clone, installer
+):
     run(sys.executable, "-m", "venv", "--without-pip", world.folder / "bare")
     if installer == "uv":
         (world.bin / "uv").symlink_to(shutil.which("uv", path=os.path.dirname(sys.executable)))
@@ -53,7 +58,9 @@ def test_the_first_use_on_a_bare_python_installs_once_and_writes_only_to_the_cac
     if installer == "uv":
         with StandIn(lambda request: verdict_or("Yes.", request)) as models:
             world.configure({"tools": {"anthropic": {"base_url": models.url}}})
-            assert "State: done" in run(*command, "anthropic:m vs codex about x", "--host", **options)
+            assert "State: done" in run(
+                *command, "anthropic:m vs codex about x", "--host", **options
+            )
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -73,6 +80,44 @@ def test_it_installs_and_runs_outside_the_checkout(world, clone, source):
     assert list((world.folder / "venv").rglob("rebuttal/py.typed"))
 
 
+def pretend_installed(world, package, version):
+    """The world's variables, with a release of a package that comes first and cannot be used."""
+    site = world.folder / "site"
+    (site / f"{package}-{version}.dist-info").mkdir(parents=True)
+    (site / f"{package}-{version}.dist-info/METADATA").write_text(
+        f"Name: {package}\nVersion: {version}\n"
+    )
+    (site / f"{package}.py").write_text("raise SystemExit('the wrong release was used')")
+    return online(world) | {"PYTHONPATH": str(site)}
+
+
+def test_an_older_jinja_than_we_require_is_passed_over(world):
+    (world.bin / "uv").symlink_to(shutil.which("uv", path=os.path.dirname(sys.executable)))
+    output = world.debate(REQUEST, env=pretend_installed(world, "jinja2", "3.1.2"))
+    assert "first use" in output.err
+    assert "State: done" in output.out
+
+
+@pytest.mark.parametrize(
+    ("package", "version", "will_do"),
+    [
+        ("jinja2", "2.11.3", False),
+        ("pydantic", "1.10.26", False),
+        ("pydantic", "3.0.0b1", False),
+        ("pexpect", "4.7", False),
+        ("pexpect", "4.10.post1", True),
+    ],
+)
+def test_the_launcher_holds_each_dependency_to_its_range(world, package, version, will_do):
+    offline = pretend_installed(world, package, version) | {"CODEX_SANDBOX_NETWORK_DISABLED": "1"}
+    output = world.debate("list", exit=0 if will_do else 2, env=offline)
+    assert ("first use needs the network" in output.err) != will_do
+
+
 def test_native_windows_is_refused(world):
-    pretend = f"import os, runpy, pkgutil; os.name = 'nt'; runpy.run_path({LAUNCHER[1]!r}, run_name='__main__')"
+    pretend = (
+        # The standard library must load first, as the system that it really is.
+        "import importlib.metadata, os, pkgutil, runpy, shutil, subprocess; os.name = 'nt'; "
+        f"runpy.run_path({LAUNCHER[1]!r}, run_name='__main__')"
+    )
     assert "WSL" in run(sys.executable, "-c", pretend, exit=2, env=world.env)

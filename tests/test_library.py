@@ -24,7 +24,11 @@ def models():
 def test_the_first_example_prints_nothing_and_asks_nothing(inside, capfd):
     inside.script(ASKS)
     result = DebateOrchestrator().run_debate(TABS)
-    assert (result.final_judgment, result.confidence, result.questions) == ("The recommendation of the judge.", 0.8, [])
+    assert (result.final_judgment, result.confidence, result.questions) == (
+        "The recommendation of the judge.",
+        0.8,
+        [],
+    )
     assert [(each.round, each.agent) for each in result.debate_log][:3] == [
         (1, "analytical"),
         (1, "ethical"),
@@ -52,19 +56,26 @@ def test_a_question_is_a_topic_and_never_a_request(inside):
         effort="low",
     )
     result = DebateOrchestrator().run_debate(debate)
-    assert (result.topic, [seat["tool"] for seat in result.seats]) == (debate.question, ["gemini", "claude", "codex"])
+    assert (result.topic, [seat["tool"] for seat in result.seats]) == (
+        debate.question,
+        ["gemini", "claude", "codex"],
+    )
     assert result.usage["calls"] == 3
 
 
 def test_a_review_takes_its_plan_from_the_context(inside):
-    result = DebateOrchestrator().run_debate(DebateInput("Is it sound?", "The plan.", format="review", rounds=1))
+    result = DebateOrchestrator().run_debate(
+        DebateInput("Is it sound?", "The plan.", format="review", rounds=1)
+    )
     assert result.verdict["outcome"] == "APPROVED"
     assert '<plan name="context">\nThe plan.' in inside.prompt("critique0/critic1")
 
 
 def test_a_model_sits_everywhere_and_a_useless_temperature_is_a_warning(inside):
     result = DebateOrchestrator(model="claude-opus-5-6", temperature=0.2).run_debate(TABS)
-    assert {(call.tool, call.argv[-1]) for call in inside.calls()} == {("claude", "claude-opus-5-6")}
+    assert {(call.tool, call.argv[-1]) for call in inside.calls()} == {
+        ("claude", "claude-opus-5-6")
+    }
     assert any("temperature" in warning for warning in result.warnings)
 
 
@@ -76,8 +87,12 @@ def test_callbacks_in_a_running_loop_both_blocking_and_async(inside):
         return question.options[1]
 
     async def notebook():
-        blocking = DebateOrchestrator(on_turn=turns.append, on_question=lambda question: "vim").run_debate(TABS)
-        return blocking, await DebateOrchestrator().arun_debate(TABS, on_question=answer, on_turn=lambda turn: 1 / 0)
+        blocking = DebateOrchestrator(
+            on_turn=turns.append, on_question=lambda question: "vim"
+        ).run_debate(TABS)
+        return blocking, await DebateOrchestrator().arun_debate(
+            TABS, on_question=answer, on_turn=lambda turn: 1 / 0
+        )
 
     blocking, awaited = asyncio.run(notebook())
     assert sorted(turns, key=blocking.debate_log.index) == blocking.debate_log
@@ -121,7 +136,9 @@ def test_with_only_a_key_in_dotenv_the_real_sdk_takes_every_seat(inside, models,
     key = "a-key-of-no-known-shape"
     inside.write(".env", f"ANTHROPIC_API_KEY={key}\nANTHROPIC_BASE_URL=http://127.0.0.1:1\n")
     monkeypatch.setenv("ANTHROPIC_BASE_URL", models.url)
-    result = DebateOrchestrator(temperature=0.3).run_debate(DebateInput("Tabs or spaces?", f"Oops: {key}"))
+    result = DebateOrchestrator(temperature=0.3).run_debate(
+        DebateInput("Tabs or spaces?", f"Oops: {key}")
+    )
     assert (result.debate_log[0].message, result.debate_log[0].tokens_in) == ("Spaces.", 100)
     first, last = models.requests[0], models.requests[-1]
     assert (first.body["model"], first.body["temperature"]) == ("claude-sonnet-5-6", 0.3)
@@ -131,23 +148,33 @@ def test_with_only_a_key_in_dotenv_the_real_sdk_takes_every_seat(inside, models,
 
 
 def test_an_openai_compatible_server_gets_only_its_own_key_and_options_that_it_takes(world, models):
-    world.configure({"tools": {"local": {"transport": "openai", "base_url": f"{models.url}/v1", "model": "m"}}})
+    world.configure(
+        {"tools": {"local": {"transport": "openai", "base_url": f"{models.url}/v1", "model": "m"}}}
+    )
     usual = models.respond
     models.respond = lambda request: (
-        Refuse(400, "Unsupported: reasoning_effort") if "reasoning_effort" in request.body else usual(request)
+        Refuse(400, "Unsupported: reasoning_effort")
+        if "reasoning_effort" in request.body
+        else usual(request)
     )
-    result = world.json("local vs local about x", env=world.env | {"OPENAI_API_KEY": "for-openai-only"})
+    result = world.json(
+        "local vs local about x", env=world.env | {"OPENAI_API_KEY": "for-openai-only"}
+    )
     assert (result["seats"][2]["tool"], result["usage"]["tokens_out"]) == ("local", 120)
     assert models.requests[-1].body["response_format"]["type"] == "json_schema"
     assert "for-openai-only" not in str([request.headers for request in models.requests])
 
 
 @pytest.mark.parametrize("tool", ["anthropic", "openai"])
-@pytest.mark.parametrize(("status", "kind", "calls"), [(401, "login", 1), (404, "model", 1), (529, "transient", 3)])
+@pytest.mark.parametrize(
+    ("status", "kind", "calls"), [(401, "login", 1), (404, "model", 1), (529, "transient", 3)]
+)
 def test_api_errors_are_classed(world, models, tool, status, kind, calls):
     world.configure({"tools": {tool: {"base_url": models.url}}, "retry": {"delay": 0}})
     models.respond = lambda request: Refuse(status)
-    result = world.json(f"{tool}:m vs codex about x", exit=1, env=world.env | {f"{tool.upper()}_API_KEY": "dummy"})
+    result = world.json(
+        f"{tool}:m vs codex about x", exit=1, env=world.env | {f"{tool.upper()}_API_KEY": "dummy"}
+    )
     assert (result["error"]["kind"], len(models.requests)) == (kind, calls)
 
 
