@@ -64,7 +64,7 @@ def use_a_newer_python() -> NoReturn:
 
 def has_the_dependencies() -> bool:
     """Whether this Python has all that pyproject.toml asks for."""
-    import tomllib  # new in Python 3.11
+    import tomllib  # noqa: PLC0415  # new in Python 3.11
 
     with open(os.path.join(ROOT, "pyproject.toml"), "rb") as file:
         requirements = tomllib.load(file)["project"]["dependencies"]
@@ -120,7 +120,7 @@ def use_private(name: str) -> None:
 
 def install_once(pins: str, folder: str) -> None:
     """Installs the pins, unless another first use does so meanwhile."""
-    import fcntl  # Windows has none, and must get as far as our refusal
+    import fcntl  # noqa: PLC0415  # Windows has none, and must get as far as our refusal
 
     os.makedirs(CACHE, exist_ok=True)
     with open(f"{folder}.lock", "w") as lock:
@@ -205,7 +205,7 @@ def main() -> int:
     only_asks = sys.argv[1:] in ([], ["-h"], ["--help"], ["-V"], ["--version"])
     if not only_asks and not has_the_dependencies():
         use_private("runtime")
-    from rebuttal.cli.main import Launcher, main
+    from rebuttal.cli.main import Launcher, main  # noqa: PLC0415
 
     # As it was typed, if possible: the commands that we print must match a host's permission rule.
     path = sys.argv[0] if os.path.isabs(sys.argv[0]) else os.path.abspath(__file__)

@@ -10,8 +10,7 @@ from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
 from rebuttal.cli.inline_flags import doubtful_flags, split_flags, split_like_a_shell
 from rebuttal.cli.wildcards import repeat_flags_for_wildcards
 from rebuttal.errors import UsageError, nearest
-from rebuttal.request.context import read_document
-from rebuttal.text.files import CONTEXT_LIMIT
+from rebuttal.text.files import CONTEXT_LIMIT, read_document
 
 DEFAULT = "run"
 TAKES_A_PLAN = "review"

@@ -1,11 +1,9 @@
-"""Hides from the judge which tool sat where, and names the seats again for the reader."""
+"""Hides from the judge which tool sat where."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from collections.abc import Callable, Collection
 
 from rebuttal.agents.preferences import MODEL_NAMES, VENDOR_NAMES
-from rebuttal.request.model import Seat
 
 HIDDEN = "[name hidden]"
 
@@ -61,22 +59,3 @@ def _hide_the_name(introduction: re.Match[str]) -> str:
     before = introduction["words"] or introduction["dash"] or ""
     after = " " if introduction[0].endswith(" ") else ""
     return before + HIDDEN + after
-
-
-def unblind(value: Any, seats: Sequence[Seat], field: str = "") -> Any:
-    """A judge's object with roles in `winner` and `side`, and with tools' names for the labels in its prose."""
-    if isinstance(value, dict):
-        return {name: unblind(item, seats, name) for name, item in value.items()}
-    if isinstance(value, list):
-        return [unblind(item, seats) for item in value]
-    if not isinstance(value, str):
-        return value
-    if field in ("winner", "side"):
-        return next(
-            (seat.role for seat in seats if seat.label.lower() == value.strip().lower()), value
-        )
-    tools = [seat.tool for seat in seats]
-    for seat in seats:
-        name = seat.tool if tools.count(seat.tool) == 1 else f"{seat.tool} ({seat.role})"
-        value = name.join(re.split(rf"\b{seat.label}\b", value))
-    return value
