@@ -107,7 +107,7 @@ FORMAT = Format(
     argue=argue,
     conclude=conclude,
     roles=("a", "b"),
-    rounds=Rounds(usual=10, least=2, most=100),
+    rounds=Rounds(usual=10, least=2, most=100, enough=4),  # openings, an offer and its answer
     arguing_calls=lambda request: request.rounds,
     verdict_calls=lambda request: 0,
     judge="nobody",

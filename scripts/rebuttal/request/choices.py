@@ -39,6 +39,17 @@ class Choices:
         return self._rounds(self._standing_for("rounds"))
 
     @property
+    def warnings(self) -> list[str]:
+        """What the user asked for, and may regret."""
+        enough = self._format.rounds.enough
+        if self.rounds >= enough:
+            return []
+        return [
+            f"With {self.rounds} rounds, a {self._name} may have no turn left in which to finish. "
+            f"Give at least {enough}."
+        ]
+
+    @property
     def tools(self) -> Sequence[str]:
         """The tools that were named for the debaters' seats. The config may name too many."""
         if self._options.tools:
@@ -77,7 +88,8 @@ class Choices:
         if asked is None:
             configured = cast(int | None, self._section.get(name)) or self._config.rounds
             unattended = rounds.unattended if self._options.no_questions else None
-            return max(rounds.least, min(configured or unattended or rounds.usual, rounds.most))
+            wanted = configured or unattended or rounds.usual
+            return max(rounds.least, rounds.enough, min(wanted, rounds.most))
         if not isinstance(asked, int) or not rounds.least <= asked <= rounds.most:
             raise UsageError(
                 f"A {self._name} takes {rounds.least} to {rounds.most} rounds, not {asked}."

@@ -20,6 +20,7 @@ class Rounds:
     usual: int
     least: int = 1
     most: int
+    enough: int = 1  # with fewer, it can hardly reach its goal
     deep: int | None = None  # when the request says "deep" or "extended"
     unattended: int | None = None  # under --no-questions
 

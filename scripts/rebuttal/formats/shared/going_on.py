@@ -1,28 +1,51 @@
 """Asks the user whether a long debate should go on."""
 
-import re
+from dataclasses import dataclass
 
 from rebuttal.engine.debate import Debate
-from rebuttal.text.comparing import same_words
+from rebuttal.formats.shared.consent import Meaning, meaning_of
 
 OPTIONS = ("Go on", "Stop here")
-YES_WORDS = "y|yes|ok|okay|sure|go on|go ahead|continue|keep going|more|please|1"
-STOP_WORDS = (
-    "n|no|nope|stop|here|now|there|enough|that s|end|finish|done|quit|wrap|it|up|conclude"
-    "|summari[sz]e|and|please|thanks|let s|2"
+MOST_TRIES = 3  # a program may give the same answer for ever
+AGAIN = (
+    "That was neither a clear yes nor a clear no, and more turns cost money. Go on? "
+    "After a yes, the debaters are told what you wrote."
 )
-YES = re.compile(rf"(?:(?:{YES_WORDS})(?: |$))+")  # "yes, keep going"
-STOP = re.compile(rf"(?:(?:{STOP_WORDS})(?: |$))+")  # "no, wrap it up"
+
+
+@dataclass(frozen=True)
+class Understood:
+    """What an answer was taken to mean. It is recorded, so that a replay takes the same way."""
+
+    meaning: Meaning
 
 
 def go_on(debate: Debate, key: str, question: str, *, terminal_only: bool = False) -> bool:
-    """Whether to continue. An answer that is more than a yes or a no guides the next turns."""
-    answer = debate.ask(key, question, OPTIONS, terminal_only=terminal_only)
-    if answer is None:
-        return not terminal_only
-    words = same_words(answer)
-    if STOP.fullmatch(words):
-        return False
-    if not YES.fullmatch(words):
-        debate.tell(answer)
-    return True
+    """Whether to continue. Only a clear yes or guidance does; in doubt, the user is asked again."""
+    guidance = []
+    for attempt in range(MOST_TRIES):
+        asked = f"{key}/again{attempt}" if attempt else key
+        answer = debate.ask(asked, question, OPTIONS, terminal_only=terminal_only)
+        if answer is None:
+            return not (terminal_only or attempt)
+        meaning = _meaning(debate, asked, answer)
+        if meaning == "no":
+            return False
+        if meaning != "yes":
+            guidance.append(answer)
+        if meaning != "unclear":
+            for text in guidance:
+                debate.tell(text)
+            return True
+        question = AGAIN
+    return False
+
+
+def _meaning(debate: Debate, key: str, answer: str) -> Meaning:
+    def understand() -> Understood:
+        meaning = meaning_of(answer)
+        # A run from before meanings were recorded shows by its later turns that it went on.
+        went_on = len(debate.run.said) > len(debate.said)
+        return Understood("guidance" if went_on and meaning != "yes" else meaning)
+
+    return debate.step(key, Understood, understand).meaning
