@@ -17,6 +17,10 @@ class StorageError(RebuttalError):
     """A run could not be written. Every turn saved before it still opens."""
 
 
+class RunLost(StorageError):
+    """A run's journal was deleted or cut short while it was in use."""
+
+
 class RunBusy(UsageError):
     """Another process holds the run."""
 

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from rebuttal.cli.launcher import Launcher
+from rebuttal.errors import RunBusy
 from rebuttal.service.sessions import Terms
 
 LOG = "worker.log"
@@ -21,11 +22,11 @@ class Order:
     timeout: float | None
     retries: int | None
     config: str | None
-    tell: int  # a descriptor that it closes once it holds the run
+    tell: int  # a descriptor that it closes once it holds the run, or tells that it cannot
 
 
 def start_a_worker(folder: Path, terms: Terms, launcher: Launcher | None) -> None:
-    """Returns once the worker holds the run's lock, or has given up."""
+    """Returns once the worker holds the run's lock, or has ended. May raise RunBusy."""
     entry = [launcher.path] if launcher else ["-m", "rebuttal"]
     heard, told = os.pipe()
     order = Order(str(folder), terms.timeout, terms.retries, terms.config, told)
@@ -43,7 +44,9 @@ def start_a_worker(folder: Path, terms: Terms, launcher: Launcher | None) -> Non
             )
         finally:
             os.close(told)
-            pipe.read()
+            busy = pipe.read()
+    if busy:
+        raise RunBusy(busy.decode())
 
 
 def last_words(folder: Path) -> str:

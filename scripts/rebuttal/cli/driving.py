@@ -13,8 +13,8 @@ from rebuttal.cli.displays.plain import Display
 from rebuttal.cli.event_loop import run_cancellably
 from rebuttal.cli.following import finish, follow
 from rebuttal.cli.invocation import Invocation
-from rebuttal.errors import RunBusy, StorageError
-from rebuttal.model.events import Failed
+from rebuttal.errors import RunBusy, RunLost, StorageError
+from rebuttal.model.events import Closing, Failed
 from rebuttal.model.run import Run
 from rebuttal.request.settings import Settings
 from rebuttal.service import amendments, history
@@ -36,26 +36,46 @@ def terms_of(call: Invocation, settings: Settings) -> Terms:
 
 def drive(call: Invocation, folder: Path, settings: Settings, fresh: bool = False) -> int:
     """Works on a run, or follows the process that already does. Returns the exit status."""
-    display, reader = display_for(call, folder), history.follow(folder)
-    terms = terms_of(call, settings)
+    display, terms = display_for(call, folder), terms_of(call, settings)
 
     def work() -> Run:
+        reader = history.follow(folder)
         display.begin(reader.run, fresh)
-        if reader.run.verdict or reader.run.held:
-            return follow(reader, display, call.patience)
-        if call.patience is None:
-            return _in_the_foreground(folder, replace(terms, attended=call.at_a_terminal), display)
-        detaching.start_a_worker(folder, terms, call.launcher)
-        run = follow(reader, display, call.patience)
-        if run.state == "interrupted":
-            display.warn(detaching.last_words(folder))
-        return run
+        while not _another_sees_to_it(reader, display, call.patience):
+            try:
+                return _work_on(call, reader, terms, display)
+            except RunBusy:
+                reader = history.follow(folder)
+        return reader.run
 
     status = finish(display, work)
     if call.at_a_terminal and call.patience is None and not (call.args.yes or call.args.quiet):
         with suppress(KeyboardInterrupt):
             offer_chat(call, history.load(folder), terms, display)
     return status
+
+
+def _another_sees_to_it(reader: history.Reader, display: Display, patience: float | None) -> bool:
+    """Follows whoever holds the run, and says whether that leaves us nothing to do.
+
+    Holding the lock is not working: a process also takes it for a moment to record an answer.
+    """
+    seen = len(reader.events)
+    run = follow(reader, display, patience)
+    a_session_closed = any(isinstance(event, Closing) for event in reader.events[seen:])
+    return bool(run.verdict or run.held or a_session_closed)
+
+
+def _work_on(call: Invocation, reader: history.Reader, terms: Terms, display: Display) -> Run:
+    """Raises RunBusy if another process has taken the run first."""
+    folder = reader.folder
+    if call.patience is None:
+        return _in_the_foreground(folder, replace(terms, attended=call.at_a_terminal), display)
+    detaching.start_a_worker(folder, terms, call.launcher)
+    run = follow(reader, display, call.patience)
+    if run.state == "interrupted":
+        display.warn(detaching.last_words(folder))
+    return run
 
 
 def advance_here(folder: Path, terms: Terms) -> Run:
@@ -71,8 +91,8 @@ def _in_the_foreground(folder: Path, terms: Terms, display: Display) -> Run:
     while True:
         try:
             run = advance_here(folder, terms)
-        except RunBusy:
-            return follow(history.follow(folder), display, None)
+        except RunLost:
+            raise
         except StorageError as error:
             run = history.load(folder)
             run.apply(Failed(kind="storage", message=str(error)))  # the journal could not take it

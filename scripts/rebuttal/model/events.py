@@ -44,6 +44,7 @@ class Started(Stamped):
     id: str
     date: str
     request: Request
+    rank: float | None = None  # its Unix time, raised above every earlier run's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,6 +166,7 @@ class Answered(Stamped):
     type: Literal["answer"] = "answer"
     id: int
     answer: str
+    by_number: bool = False  # else it was given to whatever was open
 
 
 @dataclass(frozen=True, kw_only=True)

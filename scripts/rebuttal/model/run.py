@@ -74,6 +74,7 @@ class Run:
     ) -> None:
         self.id = start.id
         self.created = start.at
+        self.rank = start.rank
         self.updated = start.at
         self.date = start.date
         self.path = path
@@ -95,6 +96,7 @@ class Run:
         self.probes: dict[str, Probe] = {}
         self.questions: list[Question] = []
         self.unasked: list[str] = []
+        self.last_answer: events.Answered | None = None
 
         self.session: events.Opened | None = None  # the latest
         self.in_flight: set[str] = set()  # the keys of its unfinished calls
@@ -169,6 +171,7 @@ class Run:
     def _apply_users_word(self, event: Event) -> None:
         match event:
             case events.Answered():
+                self.last_answer = event
                 asked = self.question(event.id)
                 answered = replace(asked, answer=event.answer, answered_at=event.at)
                 self.questions[event.id - 1] = answered

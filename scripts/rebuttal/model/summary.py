@@ -19,6 +19,7 @@ class Summary:
     tools: list[str]
     state: State | None  # as saved, None while a session is open
     outcome: str | None
+    rank: float | None = None
 
     def mentions(self, word: str) -> bool:
         """Whether a search for `word` finds this run."""
@@ -31,6 +32,7 @@ def summarize(run: Run) -> Summary:
     return Summary(
         id=os.path.basename(run.path),
         created=run.created,
+        rank=run.rank,
         folder=run.request.folder,
         project=run.request.project,
         format=run.request.format,

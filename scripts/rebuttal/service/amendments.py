@@ -42,10 +42,21 @@ def answer(folder: Path, text: str, number: int | None = None) -> bool:
         if number is not None and not 1 <= number <= len(run.questions):
             open_ones = ", ".join(str(each.id) for each in run.open_questions) or "none"
             raise UsageError(f"This run has no question {number}. Open questions: {open_ones}.")
+        if number is None and repeats_the_last_answer(run, text):
+            return False
+        by_number = number is not None
         questions = [each for each in run.open_questions if number in (None, each.id)]
         for question in questions:
-            writer.record(Answered(id=question.id, answer=clean, warning=warning))
+            writer.record(
+                Answered(id=question.id, answer=clean, by_number=by_number, warning=warning)
+            )
         return bool(questions)
+
+
+def repeats_the_last_answer(run: Run, text: str) -> bool:
+    """Whether an answer with no number may be one command given twice, rather than a new answer."""
+    last = run.last_answer
+    return last is not None and not last.by_number and last.answer == Redactor()(text).strip()
 
 
 def amend(
@@ -54,6 +65,11 @@ def amend(
     """Changes the seats or limits of an unfinished run, or ends its arguing."""
     with _writing(folder) as writer:
         run = writer.run
+        if run.verdict and replacements:
+            raise UsageError(
+                f"The run {run.id} is finished, so nothing was changed. For a verdict with other "
+                "seats, start a new debate with --judge TOOL or --tools A,B."
+            )
         if run.verdict:
             return
         reseated = []

@@ -17,6 +17,7 @@ from rebuttal.store.summaries import load_summary
 from rebuttal.store.versions import VERSION
 
 LONGEST_SLUG = 40
+TICK = 0.001  # seconds
 
 
 def runs_root(chosen: str | Path | None = None) -> Path:
@@ -36,7 +37,10 @@ def create(root: Path, request: Request) -> Path:
             f"Cannot save runs in {root}: {error.strerror}. "
             "Choose a folder with --runs-dir or AGENT_DEBATE_DIR."
         ) from None
-    start = Started(version=VERSION, id=folder.name, date=f"{now:%Y-%m-%d}", request=request)
+    # The clock may have gone back since the last run, and this one is still the latest.
+    rank = max([now.timestamp(), *(_rank(each) + TICK for each in summaries(root))])
+    date = f"{now:%Y-%m-%d}"
+    start = Started(version=VERSION, id=folder.name, date=date, request=request, rank=rank)
     try:
         Journal(folder / JOURNAL).append(start)
     except JournalUnwritable as error:
@@ -91,7 +95,11 @@ def find(root: Path, given: str) -> Path:
 def summaries(root: Path) -> list[Summary]:
     """Every run that opens, the newest first."""
     found = filter(None, (load_summary(root, name) for name in _names(root)))
-    return sorted(found, key=lambda summary: summary.created, reverse=True)
+    return sorted(found, key=_rank, reverse=True)
+
+
+def _rank(summary: Summary) -> float:
+    return summary.rank or datetime.fromisoformat(summary.created).timestamp()
 
 
 def _names(root: Path) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from rebuttal.errors import StorageError, UsageError
+from rebuttal.errors import RunLost, StorageError, UsageError
 from rebuttal.model.events import Called, Event
 from rebuttal.store.versions import upgraded
 
@@ -55,7 +55,21 @@ class Journal:
         self._write(line + b"\n", sync=not isinstance(event, Called))
         return self._parse(line)
 
+    def _require_what_was_seen(self) -> None:
+        """To go on without the earlier lines would pay for a run that can never be opened."""
+        try:
+            size = self.path.stat().st_size
+        except OSError:
+            size = 0
+        if size < self.size:
+            raise RunLost(
+                f"{self.path} was deleted, moved or cut short while it was in use, so the work "
+                "stopped. If you have the run's folder elsewhere, resume it by its path. "
+                "Otherwise start the debate again."
+            )
+
     def _new_lines(self) -> list[bytes]:
+        self._require_what_was_seen()
         try:
             with open(self.path, "rb") as file:
                 file.seek(self.size)
@@ -76,6 +90,7 @@ class Journal:
             ) from None
 
     def _write(self, line: bytes, sync: bool) -> None:
+        self._require_what_was_seen()
         try:
             descriptor = os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
             with open(descriptor, "wb") as file:

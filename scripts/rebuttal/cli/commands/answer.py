@@ -8,6 +8,7 @@ from rebuttal.cli.driving import drive
 from rebuttal.cli.following import wait_for
 from rebuttal.cli.invocation import Invocation
 from rebuttal.errors import RunBusy, UsageError
+from rebuttal.model.run import Run
 from rebuttal.service import amendments, history
 from rebuttal.service.surroundings import refuse_a_sandbox
 from rebuttal.service.tools import settings_for
@@ -35,11 +36,21 @@ def main(call: Invocation) -> int:
     with suppress(RunBusy):
         if run.state != "running" and amendments.answer(folder, text, args.question):
             return drive(call, folder, settings)
-    print("That question is not open, so nothing was changed.", file=sys.stderr)
-    # The first answer's worker may not have taken the lock yet. It lets only one of us go on.
-    if history.load(folder).state == "interrupted":
+    run = history.load(folder)
+    print(_why_nothing_changed(run, text, args.question), file=sys.stderr)
+    # Whoever gave the first answer may not have started a session yet, and only one of us will.
+    if run.held or run.state == "interrupted":
         return drive(call, folder, settings)
     return wait_for(call, folder)
+
+
+def _why_nothing_changed(run: Run, text: str, number: int | None) -> str:
+    if run.open_questions and number is None and amendments.repeats_the_last_answer(run, text):
+        return (
+            "That answer was given already, so nothing was changed. To give it to the new "
+            f"question too, add --question {run.open_questions[0].id}."
+        )
+    return "That question is not open, so nothing was changed."
 
 
 def _warn(warning: str) -> None:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 
 from rebuttal.cli.invocation import Invocation, print_json
+from rebuttal.model.summary import Summary
 from rebuttal.service import history
 from rebuttal.views.listing import listing
 
@@ -21,7 +22,7 @@ def main(call: Invocation) -> int:
     for_a_reader = not args.json and (args.host or sys.stdout.isatty())
     shown = found[: args.limit or (SCREENFUL if for_a_reader else None)]
     if args.json:
-        print_json({"runs": [asdict(each) for each in shown]}, indent=None)
+        print_json({"runs": [_as_json(each) for each in shown]}, indent=None)
     elif not found:
         print("No runs found." if args.all else "No runs found. --all looks in every folder.")
     else:
@@ -29,3 +30,9 @@ def main(call: Invocation) -> int:
         if len(shown) < len(found):
             print(f"{len(found) - len(shown)} more; --limit N shows them.")
     return 0
+
+
+def _as_json(summary: Summary) -> dict[str, object]:
+    fields = asdict(summary)
+    del fields["rank"]  # the order of the list says it
+    return fields

@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from rebuttal.cli.detaching import Order
@@ -33,6 +32,8 @@ def main(call: Invocation) -> int:
         install_extra=call.install_extra,
         listeners=[tell_once_opened],
     )
-    with suppress(RunBusy):
+    try:
         advance_here(Path(order.folder), terms)
+    except RunBusy as busy:
+        os.write(order.tell, str(busy).encode(errors="replace"))
     return 0
