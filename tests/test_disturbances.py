@@ -12,6 +12,9 @@ import psutil
 import pytest
 from rig.world import REQUESTS, ROOT, until
 
+from rebuttal.service import amendments
+from rebuttal.store.writer import locked
+
 REQUEST = REQUESTS["challenge"][0]
 STALLS = {
     "turn": "r2/proposer",
@@ -72,7 +75,10 @@ def test_after_kill_9_resume_ends_strays_and_repeats_only_the_turn_in_flight(wor
 def test_a_kill_9_just_after_the_verdict_leaves_nothing_behind(world):
     world.program("killer", "import os\nos.kill(os.getppid(), 9)\n")
     world.configure({"notification": {"enabled": True, "command": ["killer"]}})
-    leaves = "if not os.fork(): os.setsid(); log('children', pid=os.getpid()); time.sleep(120); os._exit(0)"
+    leaves = (
+        "if not os.fork(): "
+        "os.setsid(); log('children', pid=os.getpid()); time.sleep(120); os._exit(0)"
+    )
     world.script({"turn": "r1/proposer", "before": leaves + "\ntime.sleep(0.2)"})
     world.debate(REQUEST, exit=-signal.SIGKILL)
     assert world.json("status")["state"] == "done"
@@ -259,3 +265,84 @@ def test_on_failure_continue_stops_below_two_seats(world):
     world.debate(*REQUESTS["panel"], "--on-failure", "continue", exit=1)
     world.script()
     assert not world.json("resume")["partial"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--host"]], ids=["foreground", "worker"])
+@pytest.mark.parametrize("command", ["resume", "answer"])
+def test_a_lock_that_is_held_only_to_record_an_answer_is_no_session_to_follow(
+    world, command, flags
+):
+    world.script({"turn": "r1/challenger", "say": "[ASK_USER: Well?]"})
+    run = world.json(REQUEST, "--rounds", "1", exit=42)
+    amendments.answer(world.run, "Yes")
+    with locked(world.run / "lock"):
+        process = world.start(command, run["id"], *(["Yes"] if command == "answer" else []), *flags)
+        assert process.stdout.readline().startswith("Run:")  # it has seen the lock held
+    out, err = process.communicate()
+    assert process.returncode == 0, out + err
+    assert len(world.events("opened")) == 2
+
+
+@pytest.mark.parametrize("closed", [False, True], ids=["no reader", "closed"])
+def test_output_that_nobody_reads_changes_no_exit_status(world, closed):
+    def unread(*arguments):
+        nobody, output = os.pipe()
+        os.close(nobody)
+        close_them = (lambda: os.closerange(0, 2)) if closed else None
+        with world.start(*arguments, stdout=output, preexec_fn=close_them) as process:
+            os.close(output)
+            assert "Error" not in process.stderr.read()
+        return process.returncode
+
+    world.script({"turn": "r1/challenger", "say": "[ASK_USER: Well?]"})
+    assert unread(REQUEST, "--rounds", "1") == 42
+    assert unread("wait", "--json") == 42
+    assert unread("answer", world.run.name, "Yes", "--host") == 0
+    for command in ("show", "export", "list", "--help"):
+        assert unread(command) == 0
+
+
+def test_the_latest_run_is_the_last_one_begun_whatever_the_clock_says(world):
+    def begin(topic, zone):
+        world.debate(topic, "--rounds", "1", env=world.env | {"TZ": zone}, exit=1)
+
+    world.script({"exit": 1})
+    begin("first", "EAST-14")
+    begin("second", "WEST+11")
+    assert world.json("status")["topic"] == "second"
+    # The clock ran a century fast for that one.
+    start, *rest = world.events()
+    start |= {"at": "2126-01-01T00:00:00.000Z", "rank": 4922899200.0}
+    (world.run / "journal.jsonl").write_text(
+        "".join(json.dumps(each) + "\n" for each in [start, *rest])
+    )
+    (world.run / "summary.json").unlink()
+    begin("third", "UTC")
+    assert [run["topic"] for run in world.json("list")["runs"]] == ["third", "second", "first"]
+    assert world.json("resume", exit=1)["topic"] == "third"
+
+
+@pytest.mark.parametrize("flags", [[], ["--host"]], ids=["foreground", "worker"])
+@pytest.mark.parametrize(
+    "harm",
+    ["os.remove(journal)", "open(journal, 'w')", "shutil.rmtree(run)", "shutil.rmtree(runs)"],
+)
+def test_a_run_whose_journal_is_deleted_stops_with_the_cause(world, harm, flags):
+    names = (
+        f"import shutil; runs = {str(world.runs)!r}; run = runs + '/' + os.environ['DEBATE_RUN']"
+    )
+    before = f"{names}; journal = run + '/journal.jsonl'; {harm}"
+    world.script({"turn": "r1/challenger", "before": before})
+    assert "deleted, moved or cut short" in world.debate(REQUEST, *flags, exit=1).err
+    until(lambda: not world.survivors())
+    assert len(world.calls()) == 2
+
+
+def test_replace_on_a_finished_run_says_that_nothing_was_changed(world):
+    world.debate(REQUEST, "--rounds", "1")
+    before = world.events()
+    for replacement in ("judge=gemini", "codex=claude"):
+        error = world.debate("resume", "--replace", replacement, exit=2).err
+        assert "is finished, so nothing was changed" in error
+        assert "--judge TOOL" in error
+    assert world.events() == before

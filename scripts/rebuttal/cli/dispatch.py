@@ -1,8 +1,6 @@
 """Hands the arguments to one subcommand, and turns every ending into an exit status."""
 
-import io
 import json
-import os
 import sys
 from argparse import Namespace
 from importlib import import_module
@@ -22,9 +20,6 @@ WORKER = "_worker"  # only we start it
 
 def dispatch(argv: list[str], launcher: Launcher | None) -> int:
     """No error of ours, and none of the system's, leaves as a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
     interrupt_on_signals()
     try:
         return _run(argv, launcher)
@@ -32,9 +27,6 @@ def dispatch(argv: list[str], launcher: Launcher | None) -> int:
         return _refuse(error, as_json="--json" in argv)
     except KeyboardInterrupt:
         return exits.CANCELLED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return exits.FAILED
     except OSError as error:
         cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
         failure = DebateFailed(f"{cause} Correct that, then try again or resume.", kind="storage")

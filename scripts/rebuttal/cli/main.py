@@ -7,6 +7,7 @@ from pathlib import Path
 from rebuttal import __version__
 from rebuttal.cli.exits import USAGE
 from rebuttal.cli.launcher import Launcher
+from rebuttal.cli.streams import prepare_streams
 from rebuttal.errors import UsageError, refuse_windows
 
 __all__ = ["Launcher", "main"]
@@ -17,6 +18,7 @@ HELP = Path(__file__).with_name("help.txt").read_text(encoding="utf-8")
 def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int:
     """Runs one command, and returns its exit status."""
     argv = sys.argv[1:] if argv is None else argv
+    prepare_streams()
     if argv in ([], ["-h"], ["--help"], ["help"]):
         print(HELP, end="")
         return 0 if argv else USAGE
