@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from rig.real import verdict_or
@@ -181,3 +182,38 @@ def test_api_errors_are_classed(world, models, tool, status, kind, calls):
 def test_an_api_seat_without_a_key_or_a_model_is_refused(world):
     assert "ANTHROPIC_API_KEY" in world.debate("anthropic:m vs codex about x", exit=2).err
     assert "openai:MODEL" in world.debate("x", "--tools", "openai,codex", exit=2).err
+
+
+def test_paths_and_numbers_as_text_are_taken_for_what_they_mean(inside):
+    inside.script(ASKS)
+    orchestrator = DebateOrchestrator(temperature="0.5", timeout="60", on_question=lambda _: 0)
+    debate = DebateInput("x", Path("plan.md"), tools=iter(["codex", " claude"]), rounds="1")
+    result = orchestrator.run_debate(debate)
+    assert "There is no rollback." in inside.prompt("opening/analytical")
+    assert (result.to_dict()["rounds"], result.questions[0]["answer"]) == (1, "0")
+    assert inside.events("opened")[0]["timeout"] == 60
+    assert orchestrator.resume(inside.run).id == result.id
+
+
+@pytest.mark.parametrize(
+    ("setup", "debate", "named"),
+    [
+        ({}, "Tabs or spaces?", "Expected a DebateInput"),
+        ({}, DebateInput(None), "question"),
+        ({}, DebateInput("x", context={"a": 1}), "context"),
+        ({}, DebateInput("x", context=Path("missing.md")), "missing.md"),
+        ({}, DebateInput("x", rounds="many"), "rounds"),
+        ({}, DebateInput("x", rounds=1.5), "rounds"),
+        ({}, DebateInput("x", tools=[1, 2]), "tools"),
+        ({}, DebateInput("x", judge=["claude"]), "judge"),
+        ({"timeout": "soon"}, TABS, "timeout"),
+        ({"timeout": -1}, TABS, "timeout"),
+        ({"model": 4}, TABS, "model"),
+        ({"runs_dir": 4}, TABS, "runs_dir"),
+        ({"on_question": "yes"}, TABS, "on_question"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_a_usage_error_that_names_it(inside, setup, debate, named):
+    with pytest.raises(UsageError, match=named):
+        DebateOrchestrator(**setup).run_debate(debate)
+    assert not inside.runs.exists()

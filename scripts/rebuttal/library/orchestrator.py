@@ -2,12 +2,20 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
 from rebuttal.errors import DebateFailed, UsageError
 from rebuttal.library.blocking import run_to_its_end
+from rebuttal.library.checks import (
+    CheckedChange,
+    CheckedDebate,
+    CheckedInput,
+    CheckedSetup,
+    checked,
+    refuse_what_cannot_be_called,
+)
 from rebuttal.library.records import (
     ChangeInput,
     DebateInput,
@@ -87,16 +95,11 @@ class DebateOrchestrator:
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
         """`run_debate`, for async code."""
-        if not isinstance(debate.question, str) or not debate.question.strip():
+        given = checked(CheckedDebate, debate, "DebateInput")
+        if not given.question.strip():
             raise UsageError("DebateInput.question is empty. Give the topic to debate.")
-        options = Options(
-            topic=debate.question,
-            context_text=debate.context or "",
-            format=debate.format,
-            tools=_listed(debate.tools),
-            judge=debate.judge,
-            rounds=debate.rounds,
-            effort=debate.effort,
+        options = replace(
+            _shared_options(given), topic=given.question, format=given.format, rounds=given.rounds
         )
         return await self._start(options, on_turn, on_question)
 
@@ -109,16 +112,14 @@ class DebateOrchestrator:
     ) -> DebateResult:
         """`review_change`, for async code."""
         change = change or ChangeInput()
-        options = Options(
+        given = checked(CheckedChange, change, "ChangeInput")
+        options = replace(
+            _shared_options(given),
             target=change.target,
-            exclude=_listed(change.exclude),
-            comment=change.comment,
-            own={"focus": change.focus} if change.focus else {},
-            context_text=change.context,
+            exclude=given.exclude,
+            comment=given.comment,
+            own={"focus": given.focus} if given.focus else {},
             format=vocabulary.format_for("change"),
-            tools=_listed(change.tools),
-            judge=change.judge,
-            effort=change.effort,
         )
         return await self._start(options, on_turn, on_question)
 
@@ -128,9 +129,10 @@ class DebateOrchestrator:
         """`resume`, for async code."""
         refuse_to_nest()
         refuse_a_sandbox()
-        folder = history.find(self.runs_dir, run_id)
+        setup = self._checked(on_turn, on_question)
+        folder = history.find(setup.runs_dir, run_id and str(run_id))
         turns = _TurnListener(on_turn or self.on_turn)
-        terms = Terms(timeout=self.timeout, config=self.config, listeners=[turns.hear])
+        terms = Terms(timeout=setup.timeout, config=self.config, listeners=[turns.hear])
         run = await advance(folder, terms)
         while run.state == "needs_input":
             for question in run.open_questions:
@@ -148,17 +150,24 @@ class DebateOrchestrator:
     ) -> DebateResult:
         refuse_to_nest()
         refuse_a_sandbox()
+        setup = self._checked(on_turn, on_question)
         settings = tools.settings_here(self.config)
         options = replace(
             self._seated(options, settings),
             tool_models=tools.preferred_models(self.model),
-            temperature=self.temperature,
+            temperature=setup.temperature,
             config=self.config,
             runs_dir=str(self.runs_dir) if self.runs_dir else None,
             no_questions=not (on_question or self.on_question),
         )
         folder = start.create(start.prepare(options, settings), self.runs_dir)
         return await self.aresume(str(folder), on_turn=on_turn, on_question=on_question)
+
+    def _checked(self, on_turn: OnTurn | None, on_question: OnQuestion | None) -> CheckedSetup:
+        refuse_what_cannot_be_called(
+            on_turn=on_turn or self.on_turn, on_question=on_question or self.on_question
+        )
+        return checked(CheckedSetup, self, "DebateOrchestrator")
 
     def _seated(self, options: Options, settings: Settings) -> Options:
         only = None if options.tools else tools.tool_for_every_seat(settings, self.model)
@@ -168,9 +177,11 @@ class DebateOrchestrator:
         return replace(options, tools=[only] * seats, defender=only, judge=options.judge or only)
 
 
-def _listed(names: Sequence[str] | None) -> list[str]:
-    """One string is a list with commas, not a sequence of letters."""
-    return names.split(",") if isinstance(names, str) else list(names or ())
+def _shared_options(given: CheckedInput) -> Options:
+    options = Options(tools=given.tools, judge=given.judge, effort=given.effort)
+    if isinstance(given.context, Path):
+        return replace(options, context=[f"file={given.context}"])
+    return replace(options, context_text=given.context or "")
 
 
 class _TurnListener:

@@ -17,7 +17,7 @@ class DebateInput:
     """What to debate, and how. Whatever is left out comes from the config and the defaults."""
 
     question: str
-    context: str | None = ""
+    context: str | Path | None = ""  # a text, or a file to read
     format: str = USUAL_IN_THE_LIBRARY
     tools: Sequence[str] | None = None  # each TOOL or TOOL:MODEL
     judge: str | None = None
