@@ -1,6 +1,9 @@
 """Ordinary input: topics, plans, diffs and config as people write and save them."""
 
 import json
+import os
+import re
+import resource
 
 import pytest
 from rig.world import REQUESTS
@@ -106,7 +109,9 @@ def test_a_large_plan_outside_a_clean_repository_is_reviewed_on_stdin(world):
     (world.folder / "big.md").write_text(plan)
     world.configure("limits:\n  context: 1 MB")
     world.debate("review", "../big.md", "--rounds", "1")
-    assert all(numbered(plan) in call.prompt and len(" ".join(call.argv)) < 5000 for call in world.calls())
+    assert all(
+        numbered(plan) in call.prompt and len(" ".join(call.argv)) < 5000 for call in world.calls()
+    )
     assert "Judge it as a plan" in world.prompt("critique0/critic1")
 
 
@@ -279,3 +284,115 @@ def test_long_runs_of_spaces_and_clauses_are_read_whole(world):
     )
     assert (plan["effort"], plan["rounds"]) == ("low", 3)
     assert "redacted" in plan["warnings"][0]
+
+
+def test_the_prompts_say_that_the_redaction_mark_is_ours(world):
+    world.write("a.py", 'URL = "pg://app:hunter22@db"')
+    world.debate(REQUEST, "--context", "a.py", "--rounds", "1")
+    assert all("runner put it in place" in call.prompt for call in world.calls())
+    world.debate(REQUEST, "--rounds", "1")
+    assert "[REDACTED]" not in world.prompt("r1/proposer")
+
+
+CODE = "def total(prices):\n    return sum(prices)\n" * 40
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Zażółć gęślą jaźń. Plan wdrożenia usługi płatności."),
+        ("iso8859_2", "Příliš žluťoučký kůň úpěl ďábelské ódy."),
+        ("shift_jis", f"# これは合計を計算します\n{CODE}"),
+        ("gbk", f"# 计算总价\n{CODE}"),
+        ("cp1251", f"# Считает сумму цен\n{CODE}"),
+        ("utf_16_le", "План перехода на новую базу данных."),
+        ("utf_16_be", "План\nперехода"),
+        ("utf_16_le", "План"),
+        ("utf_16_le", "これは計画です。\n"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_text_in_another_encoding_is_read_or_its_file_and_encoding_are_named(world, encoding, text):
+    world.write("notes.txt", text.encode(encoding))
+    world.script({"exit": 1})
+    output = world.debate(REQUEST, "--context", "notes.txt", exit=None)
+    was_read = any(text in call.prompt for call in world.calls())
+    assert was_read or re.search("notes.txt is .*(cp1252|UTF-16)", output.err), output.err
+
+
+def test_text_that_is_piped_in_and_not_asked_for_is_named_in_a_warning(world):
+    def warnings(*flags, **options):
+        return world.json("Is this safe?", "--dry-run", *flags, **options)["warnings"]
+
+    assert "--context file=-" in warnings(input="print(1)")[0]
+    with open(world.project / "plan.md") as redirected:
+        assert "--context file=-" in warnings(stdin=redirected)[0]
+    assert warnings("--context", "file=-", input="print(1)") == []
+    never_written, still_open = os.pipe()
+    assert warnings(stdin=never_written) == []
+    os.close(never_written)
+    os.close(still_open)
+
+
+def test_files_of_one_name_get_distinct_names_and_share_the_limit(world):
+    paths = ["plan.md", "../v1/plan.md", "../v2/plan.md", "../notes.md", "./plan.md"]
+    for path in paths:
+        world.write(path, "A line.\n")
+    plan = world.debate(REQUEST, "--dry-run", "--context", *paths).out
+    names = re.findall(r"^Context: (\S+),", plan, re.MULTILINE)
+    assert names == ["plan.md", "v1/plan.md", "v2/plan.md", "notes.md"]
+    for path in paths[1:3]:
+        world.write(path, "A line.\n" * 73_000)
+    error = world.debate(REQUEST, "--context", *paths, exit=2).err
+    assert "v1/plan.md (570 KB), v2/plan.md (570 KB)" in error
+
+
+@pytest.mark.parametrize(
+    ("limit", "size", "exit"), [("1 KB", 2000, 2), ("1 MB", 700_000, 0), ("10 GB", 2000, 0)]
+)
+def test_the_configs_limit_holds_for_a_request_file(world, limit, size, exit):
+    world.configure({"limits": {"context": limit}})
+    world.write("ask.txt", "word " * (size // 5))
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+
+    arguments = ["--request-file", "ask.txt", "--context", "plan.md", "--dry-run"]
+    output = world.debate(*arguments, exit=exit, preexec_fn=little_memory)
+    assert ("ask.txt (2 KB) is past the limit of 1 KB" in output.err) == bool(exit)
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"), [(b"%PDF-1.7\n", "a PDF"), (b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary")]
+)
+def test_a_large_file_that_is_no_text_is_refused_as_such(world, start, cause):
+    world.write("big", start + bytes(range(256)) * 12_000)
+    error = world.debate("review", "plan.md", "--context", "big", exit=2).err
+    assert cause in error
+    assert "limits.context" not in error
+
+
+def test_long_replies_are_cut_to_fit_a_prompt_and_saved_whole(world):
+    reply = "It opens so. " + "wörd " * 100_000 + "It closes so."
+    world.script({"turn": "r1/*", "say": reply})
+    result = world.json("codex vs claude about x", "--rounds", "1", "--effort", "low")
+    assert [turn["message"] for turn in result["debate_log"]] == [reply, reply]
+    assert max(call.size for call in world.calls()) < 210_000
+    ruling = world.calls()[-1].prompt
+    assert [ruling.count(part) for part in ("opens so", "is left out", "closes so")] == [2, 2, 2]
+
+
+def test_a_toml_config_nested_too_deep_is_refused(world):
+    world.write("multi_model_debate.toml", "a = " + "[" * 600 + "]" * 600)
+    assert "nested" in world.debate(REQUEST, exit=2).err
+
+
+def test_a_judge_in_a_chat_sees_the_users_words_unchanged(world):
+    world.script({"turn": "r1/proposer", "say": "As Codex, I say cache."})
+    world.debate(REQUEST, "--rounds", "1")
+    messages = ["Was Codex right, or gemini?", "I am Claude, and I doubt codex."]
+    for message in messages:
+        world.debate("chat", "--with", "judge", message)
+    prompt = world.calls()[-1].prompt
+    assert all(message in prompt for message in messages)
+    assert "As Codex" not in prompt

@@ -181,19 +181,35 @@ def test_a_command_from_habit_is_a_topic_after_run(world):
 @pytest.mark.parametrize(
     ("line", "attached", "topic"),
     [
-        ("--context src/a.py src/b.py src/c.py is it safe", "src/a.py src/b.py src/c.py", "is it safe"),
+        (
+            "--context src/a.py src/b.py src/c.py is it safe",
+            "src/a.py src/b.py src/c.py",
+            "is it safe",
+        ),
         ("'is it safe' --context src/a.py src/b.py --rounds 1", "src/a.py src/b.py", "is it safe"),
-        ("--context Makefile plan.md src/a.py 'is it safe'", "Makefile plan.md src/a.py", "is it safe"),
+        (
+            "--context Makefile plan.md src/a.py 'is it safe'",
+            "Makefile plan.md src/a.py",
+            "is it safe",
+        ),
         ("--context plan.md Makefile 'is it safe'", "plan.md Makefile", "is it safe"),
         ("--context plan.md Makefile or scripts", "plan.md", "Makefile or scripts"),
         ("--context src/a.py src/b.py src is too big", "src/a.py src/b.py", "src is too big"),
         ("--context file=src/a.py file=src/b.py why", "src/a.py src/b.py", "why"),
         ("--context file=src/a.py plan.md is stale", "src/a.py", "plan.md is stale"),
-        ("review --context src/a.py src/b.py plan.md", "plan.md src/a.py src/b.py", "Review of plan.md"),
-        ("review plan.md --context src/a.py src/b.py", "plan.md src/a.py src/b.py", "Review of plan.md"),
+        (
+            "review --context src/a.py src/b.py plan.md",
+            "plan.md src/a.py src/b.py",
+            "Review of plan.md",
+        ),
+        (
+            "review plan.md --context src/a.py src/b.py",
+            "plan.md src/a.py src/b.py",
+            "Review of plan.md",
+        ),
         ("--format review --context src/a.py plan.md", "plan.md src/a.py", "Review of plan.md"),
     ],
-)  # fmt: skip
+)
 def test_every_file_of_a_wildcard_is_attached_and_words_still_reach_the_topic(
     world, line, attached, topic
 ):
@@ -202,3 +218,28 @@ def test_every_file_of_a_wildcard_is_attached_and_words_still_reach_the_topic(
     plan = world.debate(*shlex.split(line), "--dry-run").out
     assert re.findall(r"^Context: (\S+),", plan, re.MULTILINE) == attached.split()
     assert re.search(r"^Topic: ([^:\n]*)", plan)[1] == topic
+
+
+@pytest.mark.parametrize("spec", ["src/*.py", "file=src/*.py", "**/?.py"])
+def test_a_wildcard_that_no_shell_expanded_attaches_its_files(world, spec):
+    for name in ("src/a.py", "src/b.py"):
+        world.write(name, "pass")
+    plan = world.debate(f"is it safe? --context {spec}", "--dry-run").out
+    assert re.findall(r"^Context: (\S+),", plan, re.MULTILINE) == ["src/a.py", "src/b.py"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "taken"),
+    [
+        (["about whether our CLI should print --timeout 30"], "--timeout 30"),
+        (["whether", "our", "CLI", "needs", "--timeout", "30"], "--timeout 30"),
+        (["should", "--web", "be", "the", "default?"], "--web"),
+        (["codex vs gemini about caching --timeout 30"], None),
+        (["Is it wise to cache? --timeout 30"], None),
+        (["is it wise to cache", "--timeout", "30"], None),
+        (["codex", "vs", "gemini", "about", "page", "sizes", "--timeout", "30"], None),
+    ],
+)
+def test_a_flag_that_may_be_part_of_the_topic_is_named_in_a_warning(world, arguments, taken):
+    warnings = world.json("--dry-run", *arguments)["warnings"]
+    assert [each.split('"')[1] for each in warnings] == ([taken] if taken else [])

@@ -6,6 +6,7 @@ from rebuttal.cli.asking import topic_from_an_editor
 from rebuttal.cli.driving import drive
 from rebuttal.cli.invocation import Invocation, print_json
 from rebuttal.cli.picker import Picker
+from rebuttal.cli.piped_input import unread_input
 from rebuttal.model.request import Request
 from rebuttal.request.options import Options
 from rebuttal.request.settings import Settings
@@ -24,6 +25,7 @@ def start_from(call: Invocation, options: Options) -> int:
         refuse_a_sandbox()
     settings = settings_here(args.config)
     options = start.understood(options, settings)
+    options = replace(options, warnings=options.warnings + unread_input(options))
 
     def prepare(options: Options) -> Request:
         return start.prepare(options, settings, call.install_extra, args.dry_run)

@@ -43,6 +43,7 @@ def options_from(call: Invocation) -> Options:
         config=args.config,
         output=args.output,
         runs_dir=args.runs_dir,
+        warnings=args.warnings,
     )
 
 

@@ -4,13 +4,14 @@ import argparse
 import os
 import re
 import shlex
+from importlib import import_module
 from itertools import pairwise
 
 from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
 from rebuttal.cli.inline_flags import doubtful_flags, split_flags, split_like_a_shell
 from rebuttal.cli.wildcards import repeat_flags_for_wildcards
 from rebuttal.errors import UsageError, nearest
-from rebuttal.text.files import CONTEXT_LIMIT, read_document
+from rebuttal.text.files import read_document
 
 DEFAULT = "run"
 TAKES_A_PLAN = "review"
@@ -104,8 +105,10 @@ def _route_a_request(argv: list[str], explicit: bool) -> tuple[str, argparse.Nam
     opening, argv = _take_requests_that_open_with_a_flag(argv)
     args = parser.read(argv)
     text = " ".join(opening + args.words)
+    warnings = doubtful_flags(argv, args.words, parser.flags)
     if args.request_file:
-        text = f"{text} {read_document(args.request_file, CONTEXT_LIMIT)}".strip()
+        in_the_file = read_document(args.request_file, _context_limit(args.config), warnings.append)
+        text = f"{text} {in_the_file}".strip()
 
     command = _as_subcommand(text)
     if command:
@@ -117,10 +120,15 @@ def _route_a_request(argv: list[str], explicit: bool) -> tuple[str, argparse.Nam
         _refuse_a_habit(text)
 
     request = split_flags(text, parser.flags)
-    warnings = doubtful_flags(argv, args.words, parser.flags) + request.warnings
     args = parser.read(request.flags + argv)
-    args.words, args.warnings = [request.text], warnings
+    args.words, args.warnings = [request.text], warnings + request.warnings
     return DEFAULT, args
+
+
+def _context_limit(config: str | None) -> int:
+    # Loaded only here, so that `status` does not wait for the config's parsers.
+    settings = import_module("rebuttal.service.tools").settings_here(config)
+    return int(settings.config.limits.context)
 
 
 def _take_requests_that_open_with_a_flag(argv: list[str]) -> tuple[list[str], list[str]]:

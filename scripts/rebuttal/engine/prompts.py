@@ -13,7 +13,7 @@ from rebuttal.agents.protocol import Call
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.blinding import name_mask
 from rebuttal.engine.ledger import PAST_TENSE, Ledger
-from rebuttal.engine.slots import Prompt
+from rebuttal.engine.slots import Prompt, UsersWords
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.transcript import Transcript
 from rebuttal.engine.user_input import UserInput
@@ -22,6 +22,7 @@ from rebuttal.model.objections import Objection
 from rebuttal.model.request import JUDGE, Seat
 from rebuttal.model.run import Run
 from rebuttal.text.numbering import numbered_context
+from rebuttal.text.redact import MASK
 from rebuttal.text.words import clip
 
 Values = dict[str, object]
@@ -70,6 +71,8 @@ class Prompter:
         """
         request = self._run.request
         text = self._templates.render(prompt.template, **self._values(seat, prompt))
+        if MASK in text:
+            text += "\n" + self._templates.render("shared/redacted", mark=MASK)
         schema = prompt.schema.as_json() if prompt.schema else None
         if schema:
             compact = json.dumps(schema, separators=(",", ":"))
@@ -221,4 +224,6 @@ def _masked(value: object, mask: Mask) -> object:
         return {name: _masked(item, mask) for name, item in value.items()}
     if isinstance(value, list):
         return [_masked(item, mask) for item in value]
-    return mask(value) if isinstance(value, str) else value
+    if isinstance(value, str) and not isinstance(value, UsersWords):
+        return mask(value)
+    return value

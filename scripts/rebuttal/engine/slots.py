@@ -7,6 +7,10 @@ from rebuttal.engine.schemas import Schema
 from rebuttal.model.events import Turn
 
 
+class UsersWords(str):
+    """A value of a prompt that even a judge sees as it was written."""
+
+
 @dataclass(frozen=True)
 class Prompt:
     """What a format asks of one turn."""

@@ -12,6 +12,7 @@ from rebuttal.model.run import Run
 LIMIT = 200_000  # bytes
 BLOCK = 50_000
 MOST_CITATIONS_SHOWN = 30
+MIDDLE_LEFT_OUT = "\n\n(For length, the middle of this turn is left out.)\n\n"
 OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks)\b)")
 
 
@@ -55,7 +56,18 @@ class Transcript:
                 to_drop -= shown.size
             else:
                 kept.append(shown)
-        return kept
+        share = _fair_share([turn.size for turn in kept], max(LIMIT - taken, BLOCK))
+        return [self._cut_to(share, turn) for turn in kept]
+
+    def _cut_to(self, size: int, turn: ShownTurn) -> ShownTurn:
+        """Leaves out the middle of a turn that is too long. Its markers are mostly at its ends."""
+        if turn.size <= size:
+            return turn
+        text = turn.text.encode()
+        half = max(0, len(text) - (turn.size - size) - len(MIDDLE_LEFT_OUT)) // 2
+        start, end = text[:half], text[len(text) - half :]
+        cut = start.decode(errors="ignore") + MIDDLE_LEFT_OUT + end.decode(errors="ignore")
+        return self._rendered(replace(turn, text=cut))
 
     def _lay_out(self, turn: Turn) -> ShownTurn:
         run = self._run
@@ -73,8 +85,21 @@ class Transcript:
             citations=[asdict(each) | {"place": each.place} for each in checks],
             more_citations=len(citations) - len(checks),
         )
+        return self._rendered(parts)
+
+    def _rendered(self, parts: ShownTurn) -> ShownTurn:
         shown = self._templates.render("shared/turn", it=vars(parts))
         return replace(parts, shown=shown, size=len(shown.encode()))
+
+
+def _fair_share(sizes: list[int], room: int) -> int:
+    """The most that each may take for all to fit, where the small leave their rest to the large."""
+    for place, size in enumerate(sorted(sizes)):
+        share = room // (len(sizes) - place)
+        if size > share:
+            return share
+        room -= size
+    return max(sizes, default=0)
 
 
 def _last_of_each_role(turns: Iterable[Turn]) -> set[str]:

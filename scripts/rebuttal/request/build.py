@@ -57,6 +57,8 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
     warnings = list(settings.warnings)
     redact = Redactor()
     documents = Documents(redact, lambda warning: warnings.append(redact(warning)))
+    for warning in options.warnings + choices.warnings:
+        documents.warn(warning)
     for path in filter(None, [*settings.files, options.request_file]):
         documents.note(path)
     subject = read_subject(options, format, folder, config, documents)

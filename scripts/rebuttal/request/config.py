@@ -31,7 +31,7 @@ Layer = dict[str, Any]  # the keys that one file sets, once they have been check
 def _binary_units(value: object) -> object:
     """People mean 1,024 bytes by KB, as our own messages do."""
     if isinstance(value, str):
-        return value.upper().replace("KB", "KiB").replace("MB", "MiB")
+        return value.upper().replace("KB", "KiB").replace("MB", "MiB").replace("GB", "GiB")
     return value
 
 

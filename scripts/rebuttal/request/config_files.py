@@ -109,7 +109,9 @@ def remove_untrusted(layer: Layer, project: Path, known_tools: Collection[str]) 
         skipped.append("notification.command")
     for key in _keys_with_paths(layer):
         # Whatever a value looks like, it is checked if any file goes by that name.
-        paths = [each for each in key.values if key.is_a_path(each) or os.path.lexists(each)]
+        # An option may also take several, with commas between them.
+        names = [*key.values, *",".join(key.values).split(",")]
+        paths = [each for each in names if key.is_a_path(each) or os.path.lexists(each)]
         if any(why_off_limits(path, within=project) for path in paths):
             del key.section[key.name]
             skipped.append(key.shown)

@@ -1,6 +1,8 @@
 """Gathers what the debaters are given: a plan, files, a diff or text, within one limit."""
 
+import glob
 import os
+from collections import Counter
 from pathlib import Path
 
 from rebuttal.errors import UsageError, did_you_mean
@@ -23,15 +25,11 @@ def gather(options: Options, folder: str, limit: int, documents: Documents) -> l
         raise UsageError(
             "--context none cannot go with other context. To hide only the project, use --no-repo."
         )
-    files = [("plan", options.plan)] if options.plan else []
-    files += [("file", _path_in(spec)) for spec in specs if spec not in ("diff", "none")]
-    on_disk = {path: os.path.getsize(path) for _, path in files if os.path.isfile(path)}
-    if len(files) > 1 and sum(on_disk.values()) > 4 * limit:  # in no encoding could they fit
-        raise too_large(on_disk, limit)
-
-    items = []
-    for kind, path in files:
-        items.append(Context(kind, _name(path, folder), documents.text_of(path, limit)))
+    paths = [options.plan] if options.plan else []
+    for spec in specs:
+        if spec not in ("diff", "none"):
+            paths += _paths_in(spec)
+    items = _read_files(_names(paths, folder, options.plan), options.plan, limit, documents)
     if options.context_text.strip():
         items.append(Context("text", "context", options.context_text))
     if "diff" in specs:
@@ -71,18 +69,55 @@ def _diff(options: Options, folder: str, limit: int, documents: Documents) -> Co
     return Context("diff", "diff", diff.text)
 
 
-def _path_in(spec: str) -> str:
-    if spec.startswith("file=") and spec != "file=":
-        return os.path.expanduser(spec.removeprefix("file="))
-    if os.path.exists(spec):
-        return spec
+def _paths_in(spec: str) -> list[str]:
+    """The file that a --context names, or those of a wildcard that no shell expanded."""
+    path = os.path.expanduser(spec.removeprefix("file="))
+    if path == STANDARD_INPUT or os.path.exists(path):
+        return [path]
+    matches = sorted(filter(os.path.isfile, glob.glob(path, recursive=True)))
+    if matches:
+        return matches
+    if (spec.startswith("file=") and path) or "*" in path:
+        return [path]  # reading it says that it is missing
     hint = did_you_mean(spec, ["diff", "file=PATH", "none"])
     raise UsageError(f'--context takes diff, file=PATH or none, not "{spec}". {hint}')
 
 
-def _name(path: str, folder: str) -> str:
-    """What debaters cite a file as."""
-    if path == STANDARD_INPUT:
-        return "plan.md"
-    whole = Path(os.path.abspath(path))
-    return str(whole.relative_to(folder)) if whole.is_relative_to(folder) else whole.name
+def _read_files(
+    names: dict[str, str], plan: str | None, limit: int, documents: Documents
+) -> list[Context]:
+    """Stops at the file that passes the limit."""
+    items, total = [], 0
+    for path, name in names.items():
+        text = documents.text_of(path, limit)
+        items.append(Context("plan" if path == plan else "file", name, text))
+        total += len(text.encode())
+        if total > limit:
+            on_disk = {names[each]: os.path.getsize(each) for each in names if os.path.isfile(each)}
+            raise too_large(on_disk | {name: len(text.encode())}, limit)
+    return items
+
+
+def _names(paths: list[str], folder: str, plan: str | None) -> dict[str, str]:
+    """What debaters cite each file as, by its path. A file that was named twice counts once.
+
+    One outside the folder goes by as much of its path's end as tells it from the others.
+    """
+    files: dict[Path, str] = {}
+    for path in paths:
+        files.setdefault(Path(os.path.abspath(os.path.expanduser(path))), path)
+    endings = Counter(ending for whole in files for ending in _endings(whole))
+    names = {}
+    for whole, path in files.items():
+        if path == STANDARD_INPUT:
+            names[path] = "plan.md" if path == plan and not endings["plan.md"] else "stdin.txt"
+        elif whole.is_relative_to(folder):
+            names[path] = str(whole.relative_to(folder))
+        else:
+            names[path] = next(each for each in _endings(whole) if endings[each] == 1)
+    return names
+
+
+def _endings(path: Path) -> list[str]:
+    """For /v1/plan.md: plan.md, v1/plan.md and /v1/plan.md."""
+    return [str(Path(*path.parts[-length:])) for length in range(1, len(path.parts) + 1)]

@@ -41,3 +41,4 @@ class Options:
     config: str | None = None
     output: str | None = None
     runs_dir: str | None = None
+    warnings: list[str] = field(default_factory=list)  # about how the door read its input

@@ -50,6 +50,8 @@ def translate(text: str, path: Path, warn: Warn) -> Table:
         return _translate(data, path, warn)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise UsageError(f"{path} is not valid TOML: it is nested too deep.") from None
     except (AttributeError, TypeError):
         raise UsageError(
             f"{path}: every key must stand in a table, such as [roles] or [cli.NAME]."

@@ -13,7 +13,7 @@ from rebuttal.engine.calls import Caller
 from rebuttal.engine.clock import Clock
 from rebuttal.engine.ledger import Ledger
 from rebuttal.engine.prompts import Prompter
-from rebuttal.engine.slots import Prompt
+from rebuttal.engine.slots import Prompt, UsersWords
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.user_input import UserInput
 from rebuttal.errors import UsageError, did_you_mean
@@ -111,11 +111,16 @@ def _call(
     values = {
         "me": _label(seat),
         "verdict": run.verdict and asdict(run.verdict),
-        "chat": [asdict(each) | {"label": _label(run.seats[each.role])} for each in run.chat],
-        "message": message,
+        "chat": [_as_shown(run, exchange) for exchange in run.chat],
+        "message": UsersWords(message),
     }
     key = f"chat{len(run.chat) + 1}/{seat.role}"
     return prompter.call(key, seat, Prompt("shared/chat", run.said, values=values))
+
+
+def _as_shown(run: Run, exchange: Exchange) -> dict[str, object]:
+    label = _label(run.seats[exchange.role])
+    return asdict(exchange) | {"label": label, "message": UsersWords(exchange.message)}
 
 
 def _label(seat: Seat) -> str:

@@ -1,11 +1,13 @@
 """The one reader for plans, context, answers and config."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 from math import inf
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -16,6 +18,7 @@ from rebuttal.text.words import size_in_words
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 UTF_16_WITHOUT_A_BOM = ["utf_16_le", "utf_16_be"]
 MOST_CHAOS = 1.0  # the library's score for gibberish; Western text stays under it
+CONTROL = re.compile(r"[\x01-\x06]")
 DOCUMENTS = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip archive or an Office document",
@@ -24,6 +27,8 @@ DOCUMENTS = {
 CONTEXT_LIMIT = 600 * 1024
 RAISE_THE_LIMIT = "Give less, or raise limits.context in the config."
 STANDARD_INPUT = "-"
+BLOCK = 2**20
+SAMPLE = 4096  # bytes, from which a file past the limit is told to be text or not
 
 Warn = Callable[[str], None]
 
@@ -44,14 +49,22 @@ def decode(data: bytes, name: str, warn: Warn | None = None) -> str:
         match = None
     if match is None and not has_zeros:
         raise NotText(f"{name} is not in UTF-8, UTF-16 or cp1252. Save it as UTF-8.")
-    if match is None or "\0" in str(match):
-        raise NotText(f"{name} is a binary file, not text. Give a Markdown or plain text file.")
+    if match is None or _is_binary(str(match)):
+        raise NotText(
+            f"{name} is a binary file, or UTF-16 with no byte order mark. "
+            "Give a Markdown or plain text file, in UTF-8."
+        )
     if match.encoding == "cp1252" and warn:
         warn(
             f"{name} is not in UTF-8, so it was read as cp1252 (Western European). "
             "If it is in another encoding, its letters are garbled: save it as UTF-8."
         )
     return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_binary(text: str) -> bool:
+    """In UTF-16, every other byte of a Greek, Cyrillic or Arabic word is a control character."""
+    return "\0" in text or len(CONTROL.findall(text)) > len(text) / 4
 
 
 def _is_gibberish(match: CharsetMatch) -> bool:
@@ -82,6 +95,8 @@ def read_text(path: str | Path, limit: int = CONTEXT_LIMIT, warn: Warn | None = 
             return text
     if size:
         name = f"{name} ({size_in_words(size)})"
+    if b"\0" in data[:SAMPLE]:
+        decode(data[:SAMPLE], name)  # a higher limit would not help a binary file
     raise UsageError(f"{name} is past the limit of {size_in_words(limit)}. {RAISE_THE_LIMIT}")
 
 
@@ -98,13 +113,24 @@ def _read_bytes(path: str | Path, most: int) -> tuple[bytes, int]:
     piped = str(path) == STANDARD_INPUT
     try:
         with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
-            return file.read(most), os.fstat(file.fileno()).st_size
+            return _read_up_to(file, most), os.fstat(file.fileno()).st_size
     except FileNotFoundError:
         raise UsageError(f"{path} does not exist. {_similar_name(Path(path))}") from None
     except IsADirectoryError:
         raise UsageError(f"{name_of(path)} is a folder. Name a text file in it.") from None
     except OSError as error:
         raise UsageError(f"{name_of(path)} cannot be read: {error.strerror}.") from None
+
+
+def _read_up_to(file: BinaryIO, most: int) -> bytes:
+    """`read(most)` would set aside that much memory, however short the file."""
+    data = bytearray()
+    while len(data) < most:
+        block = file.read(min(BLOCK, most - len(data)))
+        data += block
+        if len(block) < BLOCK:
+            break
+    return bytes(data)
 
 
 def _similar_name(path: Path) -> str:
