@@ -62,7 +62,8 @@ def test_plans_context_answers_and_config_read_the_same_however_saved(world, how
     )
     assert (run["rounds"], run["effort"]) == (1, "low")
     world.debate("answer", run["id"], "--file", "answer.txt")
-    assert world.prompt("final/seated").count(TEXT) == 3
+    prompt = world.prompt("final/seated")
+    assert (prompt.count(numbered(TEXT)), prompt.count(TEXT)) == (2, 1)  # two files, one answer
 
 
 def test_japanese_under_the_c_locale(world):
@@ -316,7 +317,7 @@ def test_text_in_another_encoding_is_read_or_its_file_and_encoding_are_named(wor
     world.write("notes.txt", text.encode(encoding))
     world.script({"exit": 1})
     output = world.debate(REQUEST, "--context", "notes.txt", exit=None)
-    was_read = any(text in call.prompt for call in world.calls())
+    was_read = any(numbered(text) in call.prompt for call in world.calls())
     assert was_read or re.search("notes.txt is .*(cp1252|UTF-16)", output.err), output.err
 
 
