@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from rebuttal.cli.routing import route
+
 SAYINGS = yaml.safe_load((Path(__file__).parent / "data/requests.yaml").read_text())
 
 
@@ -243,3 +245,11 @@ def test_a_wildcard_that_no_shell_expanded_attaches_its_files(world, spec):
 def test_a_flag_that_may_be_part_of_the_topic_is_named_in_a_warning(world, arguments, taken):
     warnings = world.json("--dry-run", *arguments)["warnings"]
     assert [each.split('"')[1] for each in warnings] == ([taken] if taken else [])
+
+
+def test_the_review_of_a_change_takes_no_plan_from_a_wildcard(inside):
+    inside.write("a.lock", "")
+    _, args = route(["review", "--base=main", "--context", "a.lock", "plan.md"])
+    assert (args.context, args.words) == (["a.lock", "plan.md"], [])
+    _, args = route(["review", "--exclude", "a.lock", "plan.md"])
+    assert (args.exclude, args.words) == (["a.lock", "plan.md"], [])

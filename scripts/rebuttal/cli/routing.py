@@ -17,6 +17,16 @@ DEFAULT = "run"
 TAKES_A_PLAN = "review"
 NAMES = (*SUBCOMMANDS, *ALIASES)
 SHORT_FLAGS_WITH_A_VALUE = ("-c", "-r", "-o")
+INSTEAD_OF_A_PLAN = {
+    "-",
+    "--",
+    "--stdin",
+    "--uncommitted",
+    "--base",
+    "--commit",
+    "--pr",
+    "--exclude",
+}
 NEAR = 0.8  # how like a subcommand a word must be to count as its misspelling
 
 # What people try from habit, under our nearest command. Alone, none of these is worth a debate.
@@ -74,8 +84,8 @@ def _needs_a_plan(argv: list[str]) -> bool:
     named, rest = _take_subcommand(repeat_flags_for_wildcards(argv, wants_a_file=False))
     given = re.split("[ =]", " ".join(rest))
     reviews = named == TAKES_A_PLAN or ("--format", TAKES_A_PLAN) in pairwise(given)
-    has_a_plan = _first_word(rest) is not None or {"-", "--", "--stdin"}.intersection(rest)
-    return reviews and not has_a_plan
+    has_a_subject = _first_word(rest) is not None or INSTEAD_OF_A_PLAN.intersection(given)
+    return reviews and not has_a_subject
 
 
 def _take_subcommand(argv: list[str]) -> tuple[str | None, list[str]]:

@@ -2,7 +2,7 @@
 
 import os
 
-TAKE_FILES = ("--context", "--lens")
+TAKE_FILES = ("--context", "--lens", "--exclude")
 
 
 def repeat_flags_for_wildcards(argv: list[str], wants_a_file: bool) -> list[str]:
