@@ -28,6 +28,8 @@ ANSWERS = {
     "yes": ["y", "Yes please", "OK", "Go on", "keep going!", "don't stop", "Sure, why not", "1"],
     "guidance": [
         "Focus on cost",
+        "Think of phones",
+        "Use Postgres",
         "No Redis, think about cost",
         "Yes, but we do not have a DBA",
         "Our team knows only Postgres",

@@ -30,7 +30,8 @@ PADDING = (
 STEERS = re.compile(
     r"(?:(?:please|now|also|just|do not|don t|let s) )*"
     r"(?:focus|concentrate|consider|assume|compare|discuss|address|explore|examine|weigh|ignore"
-    r"|forget|remember|include|cover|prefer|avoid|look at"
+    r"|forget|remember|include|cover|prefer|avoid|look at|use|try|check|mind|add|explain"
+    r"|evaluate|estimate|dig into|think of"
     r"|(?:go on|continue) with|(?:think|talk|what|how) about) \w"
 )
 # Beside other words, these may be a way to say stop: "I have what I need", "it is going nowhere".
