@@ -47,7 +47,8 @@ def test_every_flag_is_documented_and_every_documented_flag_exists():
 
 def test_the_example_commands_run(world):
     world.write("notes.md", "Think of the users.")
-    world.git("init")
+    world.git("init", "-b", "main")
+    world.git("commit", "--allow-empty", "-m", "Start")
     lines = [
         shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()
     ]

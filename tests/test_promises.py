@@ -12,6 +12,7 @@ from rig.world import REQUESTS
 
 RELEASES = sorted(release.RELEASES.iterdir())
 RUNS = [run for folder in RELEASES for run in sorted(folder.glob("runs/*"))]
+FINISHED_RUNS = [run for run in RUNS if run.name.endswith("-finished")]
 SHARED_PROMPTS = [path for folder in RELEASES for path in sorted(folder.glob("prompts/shared/*"))]
 WHERE_IT_IS = ("transcript", "next")
 WHEN_IT_RAN = ("seconds", "timestamp")
@@ -66,14 +67,14 @@ def test_each_format_was_saved_finished_paused_and_failed(released):
     assert all(each == {"done", "needs_input", "failed"} for each in states.values())
 
 
-@every_release
-@pytest.mark.parametrize("format", release.LATE_TURN)
-def test_a_new_run_has_every_json_field(world, released, format):
+@pytest.mark.parametrize("run", FINISHED_RUNS, ids=lambda path: path.name)
+def test_a_new_run_has_every_json_field(world, run):
+    old = saved(run / "opened.json")
+    format = old["format"]
     world.script(*release.RULES)
     world.debate(*REQUESTS[format], *["--revise"] * (format == "review"))
     world.debate("chat", "Why?")
-    old, new = saved(released / f"runs/{format}-finished/opened.json"), world.json("status")
-    assert fields(old) <= fields(new)
+    assert fields(old) <= fields(world.json("status"))
 
 
 def fields(value, at=""):

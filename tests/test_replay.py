@@ -22,6 +22,10 @@ RULES = [
         "turn": "defence0/*",
         "say": "[CONCEDE O1] True.\n[DEFEND O2] No.\n[ASK_USER: How many users?]",
     },
+    {"turn": "find/reviewer1", "say": "[OBJECTION high: No backup]\nSee plan.md:5."},
+    {"turn": "find/reviewer2", "say": "[ASK_USER: How many users?]"},
+    {"turn": "find-again/*", "say": "[OBJECTION low: Nothing is kept]\n[OBJECTION low: Vague]"},
+    {"turn": "check/*", "say": "[SAME O1 O2]\n[DEFEND O3] It is clear."},
     {"judge": {"prefers": "first"}},
 ]
 
@@ -38,7 +42,11 @@ def essence(result):
         "confidence",
         "final_judgment",
     )
-    return {name: result[name] for name in names} | {"log": log, "verdict": result["verdict"]}
+    return {name: result[name] for name in names} | {
+        "log": log,
+        "verdict": result["verdict"],
+        "findings": result.get("findings"),
+    }
 
 
 def finish(folder):
@@ -108,9 +116,10 @@ def test_journals_of_every_release_open_and_resume(world, path):
     assert "<html" in world.debate("export", "saved", "--as", "html").out
 
 
-def test_each_format_has_its_three_saved_journals():
+def test_each_format_of_version_1_has_its_three_saved_journals():
+    formats = REQUESTS.keys() - {"change"}
     names = {
-        f"{format}-{state}" for format in REQUESTS for state in ("finished", "paused", "failed")
+        f"{format}-{state}" for format in formats for state in ("finished", "paused", "failed")
     }
     assert {path.stem for path in FIXTURES.glob("v1/*.jsonl")} == names
 

@@ -27,6 +27,7 @@ RULES = [
     {"turn": "m4/b", "say": "[CONFIRM]"},
     {"turn": "opening/a*", "say": "Cache it.\n\n[OBJECTION low: Too slow]\nIt waits."},
     {"turn": "defence0/*", "say": "[CONCEDE O1] True.\n[DEFEND O2] No."},
+    {"turn": "find/reviewer1", "say": "[OBJECTION high: No backup]\nSee plan.md:5."},
     {"judge": {"prefers": "first"}},
 ]
 LATE_TURN = {
@@ -36,6 +37,7 @@ LATE_TURN = {
     "personas": "rebuttal1/ethical",
     "review": "defence1/winner",
     "panel": "critique1/b",
+    "change": "check/reviewer2",
 }
 TROUBLE = {"finished": None, "paused": {"say": "[ASK_USER: How many?]"}, "failed": {"exit": 1}}
 

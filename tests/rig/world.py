@@ -20,6 +20,7 @@ REQUESTS = {
     "consensus": ["claude and codex until they agree on caching", "--rounds", "4"],
     "personas": ["caching", "--format", "personas", "--rounds", "1"],
     "review": ["review", "plan.md", "--rounds", "1"],
+    "change": ["review", str(ROOT / "tests/data/plan.patch"), "--format", "change"],
     "panel": ["claude vs codex vs gemini about caching"],
 }
 
