@@ -119,6 +119,7 @@ def test_reviewers_get_the_messages_and_the_bases_rules_and_no_key(world, repo):
     prompt = world.prompt("find/reviewer1")
     assert "As the shop asked." in prompt
     assert prompt.count("Prices are in cents.") == 2  # as the rules, and as a removed line
+    assert "Left out of the diff: a.snap (excluded)" in prompt
     assert "its conventions are in" not in prompt
     assert [each["path"] for each in result["change"]["left_out"]] == ["a.snap", "b.csv"]
     world.debate("review", "--commit", "HEAD")

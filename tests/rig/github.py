@@ -35,8 +35,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self._body())
         path = urlsplit(self.path).path
-        if "Authorization" not in self.headers:
-            return self._send(401, {"message": "Requires authentication"})
+        if self.headers.get("Authorization") != "token dummy":
+            return self._send(401, {"message": "Bad credentials"})
         if path == "/graphql":
             return self._send(200, self.server.look_up(body["variables"]))
         if path == f"/repos/shop/app/pulls/{NUMBER}/reviews":

@@ -69,6 +69,9 @@ def _target(options: Options, config: Config) -> Target:
 
 def _context(material: Material, documents: Documents) -> list[Context]:
     items = [Context("diff", "diff", documents.redacted(material.diff, "The diff"))]
+    if material.omissions:  # or a reviewer faults a lock file for not having changed
+        text = documents.redacted(material.omissions, "The name of a file")
+        items.append(Context("description", "other changed files", text))
     if material.description:
         text = _within(LONGEST_DESCRIPTION, material.description, "The description", documents)
         items.append(Context("description", "description", text))

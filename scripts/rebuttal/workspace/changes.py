@@ -25,6 +25,7 @@ class Material:
 
     change: Change
     diff: str
+    omissions: str  # a sentence that names the changed files that are not in the diff
     description: str  # the commit messages, or the pull request's own
     rules: dict[str, str]  # by path
     warnings: tuple[str, ...]
@@ -152,4 +153,4 @@ def _material(compared: Compared, rules: dict[str, str]) -> Material:
         pull_request=span.pull_request,
     )
     warnings = filter(None, (*span.warnings, diff.omissions(), *diff.warnings))
-    return Material(change, diff.text, span.description, rules, tuple(warnings))
+    return Material(change, diff.text, diff.omissions(), span.description, rules, tuple(warnings))

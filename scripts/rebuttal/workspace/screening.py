@@ -16,7 +16,8 @@ BINARY = "binary"
 LOCK = "lock file"
 GENERATED = "generated"
 EXCLUDED = "excluded"
-MOST_LISTED = 20  # files of one folder, left out for one reason
+MOST_LISTED = 5  # files of one folder, left out for one reason
+MOST_LISTED_AT_THE_TOP = 20  # where the folder's name would say nothing
 
 LOCK_FILE = re.compile(
     r".+\.(lock|lockb|lockfile)"  # uv.lock, Cargo.lock, gradle.lockfile
@@ -87,8 +88,8 @@ def listed(reasons: Mapping[str, str]) -> tuple[LeftOut, ...]:
     for path in sorted(reasons):
         groups[top_folder(path), reasons[path]].append(printable(path))
     entries = []
-    for (_, why), paths in groups.items():
-        if len(paths) > MOST_LISTED:
+    for (folder, why), paths in groups.items():
+        if len(paths) > (MOST_LISTED if folder else MOST_LISTED_AT_THE_TOP):
             entries.append(LeftOut(shared_folder(paths) or "./", why, len(paths)))
         else:
             entries += [LeftOut(path, why) for path in paths]
