@@ -45,7 +45,7 @@ def read_subject(
     topic = documents.redacted(options.topic.strip(), "The topic")
     if len(topic.encode()) > limit:
         raise UsageError(f"The topic is past the limit for context. {RAISE_THE_LIMIT}")
-    if format.subject == "change":
+    if format.takes_a_change:
         return _change(topic, *gather_change(options, config, folder, documents))
     _refuse_the_flags_of_a_change(options)
     if format.subject == "plan":

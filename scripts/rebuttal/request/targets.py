@@ -33,7 +33,7 @@ def with_its_change(options: Options, topic_of: Callable[[str], str]) -> Options
     `topic_of` is the grammar, which must make instructions of all the other words.
     """
     format = options.format or formats.format_for("change")
-    if formats.get_format(format).subject != "change":
+    if not formats.get_format(format).takes_a_change:
         return options
     named = None if options.plan else named_change(options.words)
     wordings = [each for each in named.wordings if topic_of(each) == STAND_IN] if named else []

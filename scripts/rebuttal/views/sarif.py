@@ -22,7 +22,7 @@ RULE = {
     "name": "ReviewFinding",
     "shortDescription": {"text": "A fault that the change brings in"},
     "fullDescription": {
-        "text": "One AI reviewer raised this fault, and the others tried to refute it."
+        "text": "One AI tool raised this fault, and the others tried to refute it."
     },
     "help": {"text": "The message says what goes wrong, and why the finding stands."},
     "defaultConfiguration": {"level": "warning"},

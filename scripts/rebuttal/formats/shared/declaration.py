@@ -108,3 +108,8 @@ class Format:
     files: Files = no_files
     usual_export: str = ""  # what --output writes to a name with no known ending
     notifies: bool = False  # by default, on the desktop
+
+    @property
+    def takes_a_change(self) -> bool:
+        """Whether its subject comes from git, rather than from words or a file."""
+        return self.subject == "change"
