@@ -183,6 +183,8 @@ def test_config_is_read_as_meant(world):
         pytest.param("- " * 600 + "a", "nested", id="deep items"),
         pytest.param("".join(f"{' ' * n}a:\n" for n in range(600)), "nested", id="deep keys"),
         pytest.param(ALIASES_OF_ALIASES, "more than", id="aliases of aliases"),
+        ("limits:\n  context: 1,000 KB", '"600 KB"'),
+        ("limits:\n  reply: 95%", "limits.reply"),
         ("effort: !!map high", "not valid YAML"),
         ('judge: "\\UFFFFFFFF"', "not valid YAML"),
     ],

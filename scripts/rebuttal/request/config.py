@@ -1,5 +1,6 @@
 """What a config file may say."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from functools import cache
@@ -26,13 +27,16 @@ from rebuttal.formats.shared.options import Option
 from rebuttal.text.files import CONTEXT_LIMIT
 
 Layer = dict[str, Any]  # the keys that one file sets, once they have been checked
+SIZE = re.compile(r"\s*\d*\.?\d+\s*[A-Za-z]*\s*")
 
 
 def _binary_units(value: object) -> object:
     """People mean 1,024 bytes by KB, as our own messages do."""
-    if isinstance(value, str):
-        return value.upper().replace("KB", "KiB").replace("MB", "MiB").replace("GB", "GiB")
-    return value
+    if not isinstance(value, str):
+        return value
+    if not SIZE.fullmatch(value):  # pydantic would read "1,000 KB" as one byte
+        raise ValueError('write a size as in "600 KB" or "1.5 MB"')
+    return value.upper().replace("KB", "KiB").replace("MB", "MiB").replace("GB", "GiB")
 
 
 def _split_at_commas(value: object) -> object:
