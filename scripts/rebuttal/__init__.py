@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         DebateQuestion,
         DebateResult,
         Finding,
+        Probe,
     )
 
 __version__ = "0.1.0"
@@ -28,6 +29,7 @@ __all__ = [
     "DebateQuestion",
     "DebateResult",
     "Finding",
+    "Probe",
     "RebuttalError",
     "StorageError",
     "UsageError",

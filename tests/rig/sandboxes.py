@@ -14,8 +14,9 @@ import pytest
 from rebuttal.model.probes import Probe, ProbeLimits
 from rebuttal.text.redact import Redactor
 from rebuttal.workspace.sandbox.bubblewrap import Bubblewrap
+from rebuttal.workspace.sandbox.copies import Trees
 from rebuttal.workspace.sandbox.execution import Executor
-from rebuttal.workspace.sandbox.prober import Prober, Trees
+from rebuttal.workspace.sandbox.prober import Prober
 from rebuttal.workspace.sandbox.reach import survey
 from rebuttal.workspace.sandbox.srt import Srt
 

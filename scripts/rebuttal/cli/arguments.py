@@ -1,6 +1,6 @@
 """Every subcommand, and its flags."""
 
-from argparse import SUPPRESS, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, BooleanOptionalAction, RawDescriptionHelpFormatter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
@@ -38,6 +38,10 @@ class Flags:
         """A flag that takes no value."""
         self._add(names, help, action="store_true", **more)
 
+    def either(self, name: str, help: str) -> None:
+        """A switch that has a --no- form, and is None where neither is given."""
+        self._add(name, help, action=BooleanOptionalAction)
+
     def listed_in(self, commands: Collection[str]) -> "Flags":
         """The same, for flags that only these subcommands' help shows."""
         return Flags(self.parser, self.command, self.command in commands)
@@ -62,6 +66,7 @@ def _request(flags: Flags) -> None:
     add.value("--system-prompt-file", "FILE", "replace the debaters' built-in rules")
     add.switch("--no-repo", "seat the debaters in an empty folder")
     add.switch("--web", "let the debaters search the web")
+    flags.either("--probes", "run the debaters' test scripts in a sandbox (on for a change)")
 
 
 def _change(flags: Flags) -> None:
@@ -232,7 +237,11 @@ SUBCOMMANDS = {
     "doctor": Subcommand(
         "", "Checks each tool and the config. Spends nothing without --live.", (_doctor, _calls)
     ),
-    "demo": Subcommand("", "Plays a scripted debate through the real engine.", (_output, _waiting)),
+    "demo": Subcommand(
+        "review",
+        'Plays a scripted debate, or with "review" a review, through the real engine.',
+        (_output, _waiting),
+    ),
     "trust": Subcommand("", "Lets this project's files, as they are now, choose commands."),
 }
 ALIASES = {"start": "review"}

@@ -32,6 +32,7 @@ def options_from(call: Invocation) -> Options:
         request_file=args.request_file,
         no_repo=args.no_repo,
         web=args.web,
+        probes=args.probes,
         no_questions=args.no_questions or in_ci,
         on_failure=args.on_failure,
         fail_on=args.fail_on,

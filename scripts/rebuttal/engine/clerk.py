@@ -1,4 +1,4 @@
-"""Records what each batch of turns changes: the ledger, the checked citations and the questions."""
+"""Records what each batch of turns changes: the ledger, citations, probes and questions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from rebuttal.engine.citations import read_claims
 from rebuttal.engine.evidence import Evidence
 from rebuttal.engine.interruptions import Waiting
 from rebuttal.engine.ledger import Ledger
+from rebuttal.engine.probes import Probes
 from rebuttal.engine.user_input import UserInput
 from rebuttal.model.events import Batch, Record, Turn
 from rebuttal.model.objections import Move
@@ -20,19 +21,26 @@ class Clerk:
     """Writes one event for a whole batch, so that no id depends on who finished first."""
 
     def __init__(
-        self, run: Run, record: Record, ledger: Ledger, user_input: UserInput, evidence: Evidence
+        self,
+        run: Run,
+        record: Record,
+        ledger: Ledger,
+        user_input: UserInput,
+        evidence: Evidence,
+        probes: Probes,
     ) -> None:
         self.ledger = ledger
         self.user_input = user_input
         self._run = run
         self._record = record
         self._evidence = evidence
+        self._probes = probes
 
     async def settle(self, turns: Sequence[Turn]) -> None:
         """Applies what turns that were taken side by side change, and pauses on their questions."""
         key = turns[0].key
         if key not in self._run.batches:
-            self._record(self._batch_of(key, turns))
+            self._record(await self._probes.settle(self._batch_of(key, turns), turns))
         self._apply(self._run.batches[key])
 
     def hand_over(self, role: str) -> None:

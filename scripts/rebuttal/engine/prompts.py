@@ -6,6 +6,7 @@ Templates get plain values that name no tool. Overrides rely on their names, so 
 import json
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from functools import cached_property
 
 from rebuttal.agents.preferences import GUIDES
@@ -13,17 +14,20 @@ from rebuttal.agents.protocol import Call
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.blinding import name_mask
 from rebuttal.engine.ledger import PAST_TENSE, Ledger
+from rebuttal.engine.probes import to_mend
 from rebuttal.engine.slots import Prompt, UsersWords
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.transcript import Transcript
 from rebuttal.engine.user_input import UserInput
 from rebuttal.model.doubts import Doubt
 from rebuttal.model.objections import Objection
+from rebuttal.model.probes import PROBES_A_TURN
 from rebuttal.model.request import JUDGE, Seat
 from rebuttal.model.run import Run
 from rebuttal.text.numbering import numbered_context
 from rebuttal.text.redact import MASK
 from rebuttal.text.words import clip
+from rebuttal.workspace.sandbox.inventory import Inventory
 
 Values = dict[str, object]
 Mask = Callable[[str], str]
@@ -44,6 +48,7 @@ class Prompter:
         session: str,
         project: str | None,  # the folder that seats may read
         judge_reads: bool = False,
+        sandbox: Inventory | None = None,  # where probes can run
     ) -> None:
         self._run = run
         self._templates = templates
@@ -53,6 +58,7 @@ class Prompter:
         self._session = session
         self._project = project
         self._judge_reads = judge_reads
+        self._sandbox = sandbox
         self._open_transcript = Transcript(run, templates, _unmasked)
         self._blind_transcript = Transcript(run, templates, self._hide_names)
 
@@ -79,9 +85,8 @@ class Prompter:
             text += "\n" + self._templates.render(
                 "shared/json", schema=compact, rejected=rejected, problem=problem
             )
-        elif doubts:
-            # Apart from the turn's own template, so that no override leaves it out.
-            text += "\n" + self._templates.render("shared/doubts", doubts=list(map(vars, doubts)))
+        else:
+            text += self._appendix(key, seat, doubts)
         return Call(
             run=self._run.id,
             key=key,
@@ -96,6 +101,18 @@ class Prompter:
             web=request.web and seat.role != JUDGE,
             temperature=request.temperature,
         )
+
+    def _appendix(self, key: str, seat: Seat, doubts: Sequence[Doubt]) -> str:
+        """What stands apart from a turn's own template, so that no override leaves it out."""
+        text = ""
+        if self._sandbox:
+            broken = [asdict(probe) for probe in to_mend(self._run, seat.role, key)]
+            text += "\n" + self._templates.render(
+                "shared/probes", sandbox=asdict(self._sandbox), most=PROBES_A_TURN, to_mend=broken
+            )
+        if doubts:
+            text += "\n" + self._templates.render("shared/doubts", doubts=list(map(vars, doubts)))
+        return text
 
     def _may_read(self, seat: Seat) -> bool:
         return seat.role != JUDGE or self._judge_reads

@@ -1,5 +1,6 @@
 """Finds and renders the prompts. All run in Jinja's sandbox, since a project may override any."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,12 @@ from rebuttal.text.paths import why_off_limits
 PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the package in a wheel; at the root in a clone, an editable install or a plugin.
 BUILT_IN = PACKAGE / "prompts" if (PACKAGE / "prompts").is_dir() else PACKAGE.parents[1] / "prompts"
+OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks|probe)\b)")
+
+
+def untagged(text: str) -> str:
+    """Somebody's text, with nothing in it that could pass for a tag of ours."""
+    return OUR_TAGS.sub("&lt;", text)
 
 
 class Templates:
@@ -27,6 +34,7 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        self._environment.filters["untagged"] = untagged
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         for folder in (*self._overrides, BUILT_IN):

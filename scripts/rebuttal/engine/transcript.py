@@ -1,11 +1,10 @@
 """The earlier turns as a prompt shows them, within a limit."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 
-from rebuttal.engine.templates import Templates
+from rebuttal.engine.templates import Templates, untagged
 from rebuttal.model.events import Turn
 from rebuttal.model.run import Run
 
@@ -13,7 +12,6 @@ LIMIT = 200_000  # bytes
 BLOCK = 50_000
 MOST_CITATIONS_SHOWN = 30
 MIDDLE_LEFT_OUT = "\n\n(For length, the middle of this turn is left out.)\n\n"
-OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks)\b)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class ShownTurn:
     text: str
     citations: list[dict[str, object]]
     more_citations: int
+    probes: str  # their scripts and outputs, as shared/probe_results.j2 lays them out
     shown: str = ""  # all of that, as shared/turn.j2 lays it out
     size: int = 0
 
@@ -63,11 +62,9 @@ class Transcript:
         """Leaves out the middle of a turn that is too long. Its markers are mostly at its ends."""
         if turn.size <= size:
             return turn
-        text = turn.text.encode()
-        half = max(0, len(text) - (turn.size - size) - len(MIDDLE_LEFT_OUT)) // 2
-        start, end = text[:half], text[len(text) - half :]
-        cut = start.decode(errors="ignore") + MIDDLE_LEFT_OUT + end.decode(errors="ignore")
-        return self._rendered(replace(turn, text=cut))
+        probes_excess = len(turn.probes.encode()) - size // 2
+        turn = self._rendered(replace(turn, probes=_shortened(turn.probes, probes_excess)))
+        return self._rendered(replace(turn, text=_shortened(turn.text, turn.size - size)))
 
     def _lay_out(self, turn: Turn) -> ShownTurn:
         run = self._run
@@ -81,15 +78,32 @@ class Transcript:
             label=run.seats[turn.role].label,
             stage=turn.stage,
             answers=", ".join(answers),
-            text=OUR_TAGS.sub("&lt;", self._mask(turn.text)),
+            text=untagged(self._mask(turn.text)),
             citations=[asdict(each) | {"place": each.place} for each in checks],
             more_citations=len(citations) - len(checks),
+            probes=self._probes_of(turn),
         )
         return self._rendered(parts)
 
+    def _probes_of(self, turn: Turn) -> str:
+        probes = [asdict(probe) for probe in self._run.probes_in(turn.key)]
+        if not probes:
+            return ""
+        return self._mask(self._templates.render("shared/probe_results", probes=probes))
+
     def _rendered(self, parts: ShownTurn) -> ShownTurn:
-        shown = self._templates.render("shared/turn", it=vars(parts))
+        shown = self._templates.render("shared/turn", it=vars(parts)) + parts.probes
         return replace(parts, shown=shown, size=len(shown.encode()))
+
+
+def _shortened(text: str, excess: int) -> str:
+    """The text without at least `excess` bytes from its middle."""
+    if excess <= 0:
+        return text
+    data = text.encode()
+    half = max(0, len(data) - excess - len(MIDDLE_LEFT_OUT)) // 2
+    start, end = data[:half], data[len(data) - half :]
+    return start.decode(errors="ignore") + MIDDLE_LEFT_OUT + end.decode(errors="ignore")
 
 
 def _fair_share(sizes: list[int], room: int) -> int:

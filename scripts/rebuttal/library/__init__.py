@@ -10,6 +10,7 @@ from rebuttal.library.records import (
 )
 from rebuttal.model.change import Change
 from rebuttal.model.findings import Finding
+from rebuttal.model.probes import Probe
 
 __all__ = [
     "Change",
@@ -20,4 +21,5 @@ __all__ = [
     "DebateQuestion",
     "DebateResult",
     "Finding",
+    "Probe",
 ]

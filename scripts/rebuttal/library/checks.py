@@ -38,6 +38,7 @@ class CheckedInput(Checked):
     tools: Names
     judge: str | None
     effort: str | None
+    probes: bool | None = None
 
 
 class CheckedDebate(CheckedInput):

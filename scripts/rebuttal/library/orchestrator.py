@@ -178,7 +178,9 @@ class DebateOrchestrator:
 
 
 def _shared_options(given: CheckedInput) -> Options:
-    options = Options(tools=given.tools, judge=given.judge, effort=given.effort)
+    options = Options(
+        tools=given.tools, judge=given.judge, effort=given.effort, probes=given.probes
+    )
     if isinstance(given.context, Path):
         return replace(options, context=[f"file={given.context}"])
     return replace(options, context_text=given.context or "")

@@ -7,6 +7,7 @@ from pathlib import Path
 from rebuttal.formats import USUAL_IN_THE_LIBRARY
 from rebuttal.model.change import Change, Kind, Target
 from rebuttal.model.findings import Finding
+from rebuttal.model.probes import Probe
 from rebuttal.model.run import Run
 from rebuttal.request.targets import one_target
 from rebuttal.views.result import Json
@@ -23,6 +24,7 @@ class DebateInput:
     judge: str | None = None
     rounds: int | None = None
     effort: str | None = None
+    probes: bool | None = None  # whether to run the debaters' test scripts, in a sandbox
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +44,7 @@ class ChangeInput:
     tools: Sequence[str] | None = None
     judge: str | None = None
     effort: str | None = None
+    probes: bool | None = None  # on, except for a pull request
 
     @property
     def target(self) -> Target:
@@ -109,6 +112,7 @@ class DebateResult:
     _json: Json = field(repr=False)
     change: Change | None = None  # where a change was reviewed
     findings: list[Finding] = field(default_factory=list)  # the worst first
+    probes: list[Probe] = field(default_factory=list)
 
     def to_dict(self) -> Json:
         """All of the JSON."""
@@ -120,5 +124,5 @@ def result_from(run: Run, data: Json) -> DebateResult:
     log = [DebateMessage(**turn) for turn in data["debate_log"]]
     findings = run.verdict.findings if run.verdict else []
     typed = {"debate_log": log, "change": run.request.change, "findings": findings}
-    values: Json = data | typed | {"_json": data}
+    values: Json = data | typed | {"probes": list(run.probes.values()), "_json": data}
     return DebateResult(**{each.name: values[each.name] for each in fields(DebateResult)})

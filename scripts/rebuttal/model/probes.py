@@ -1,10 +1,12 @@
 """A probe: a script that a model wrote and code ran, and what came of it."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Literal
 
 Shows = Literal["regression", "fails", "passes", "broken", "not_run"]
 
+MEGABYTE = 2**20
 PROBES_A_TURN = 12
 SCRIPT_BYTES = 64 * 1024
 OUTPUT_BYTES = 4 * 1024
@@ -17,7 +19,7 @@ class ProbeLimits:
     timeout: float = 60  # seconds
     memory: int = 2048  # megabytes of memory, and as many again of files
     processes: int = 256
-    printed: int = 8 * 2**20  # bytes
+    printed: int = 8 * MEGABYTE  # bytes
     read: tuple[str, ...] = ()  # further folders that it may read
 
 
@@ -48,6 +50,11 @@ class Probe:
     before: Side | None = None
     after: Side | None = None
     mends: str | None = None  # the broken probe that it replaces
+
+    @property
+    def file(self) -> str:
+        """Where its script is saved, in the run's folder."""
+        return f"probes/{PurePath(self.id).name}.sh"  # the id may come from someone else's journal
 
     @property
     def needs_mending(self) -> bool:

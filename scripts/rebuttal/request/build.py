@@ -101,6 +101,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
         notices=tuple(seating.notices),
         warnings=(*warnings, *seating.warnings),
     )
+    request = replace(request, probes=_runs_probes(options, format, request))
     return _budgeted(_with_tool_warnings(request, settings), format)
 
 
@@ -116,6 +117,14 @@ def _debaters(
     if format.defender:
         seats.append(seating.defender(format.defender, sides))
     return seats
+
+
+def _runs_probes(options: Options, format: Format, request: Request) -> bool:
+    """A pull request may be a stranger's code, which is run only when the user asks."""
+    if options.probes is not None:
+        return options.probes
+    is_a_pull_request = request.change is not None and request.change.target.kind == "pr"
+    return format.probes and not is_a_pull_request and not request.no_repo
 
 
 def _with_tool_warnings(request: Request, settings: Settings) -> Request:

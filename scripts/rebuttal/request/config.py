@@ -1,5 +1,6 @@
 """What a config file may say."""
 
+import math
 import re
 import shlex
 from collections.abc import Mapping
@@ -24,6 +25,7 @@ from rebuttal.errors import UsageError, did_you_mean
 from rebuttal.formats import all_formats
 from rebuttal.formats.shared.declaration import Format
 from rebuttal.formats.shared.options import Option
+from rebuttal.model.probes import MEGABYTE, ProbeLimits
 from rebuttal.text.files import CONTEXT_LIMIT
 
 Layer = dict[str, Any]  # the keys that one file sets, once they have been checked
@@ -37,6 +39,13 @@ def _binary_units(value: object) -> object:
     if not SIZE.fullmatch(value):  # pydantic would read "1,000 KB" as one byte
         raise ValueError('write a size as in "600 KB" or "1.5 MB"')
     return value.upper().replace("KB", "KiB").replace("MB", "MiB").replace("GB", "GiB")
+
+
+def _in_megabytes(value: object) -> object:
+    """Nobody means bytes by "memory: 4096"."""
+    if isinstance(value, int) and value < MEGABYTE:
+        return value * MEGABYTE
+    return value
 
 
 def _split_at_commas(value: object) -> object:
@@ -94,6 +103,22 @@ class Limits(Section):
     reply: Size = ByteSize(REPLY_LIMIT)
 
 
+class Probes(Section):
+    """What a probe may use."""
+
+    timeout: Seconds = ProbeLimits.timeout
+    memory: Annotated[Size, BeforeValidator(_in_megabytes)] = ByteSize(
+        ProbeLimits.memory * MEGABYTE
+    )
+    read: Names = []
+
+    @property
+    def limits(self) -> ProbeLimits:
+        """As the sandbox takes them."""
+        memory = math.ceil(self.memory / MEGABYTE)
+        return ProbeLimits(timeout=self.timeout, memory=memory, read=tuple(self.read))
+
+
 class Notification(Section):
     """The desktop notification at the end of a run."""
 
@@ -112,6 +137,7 @@ class Config(Section):
     prompts: str | None = None
     retry: Retry = Retry()
     limits: Limits = Limits()
+    probes: Probes = Probes()
     notification: Notification = Notification()
     tools: dict[ToolName, ToolEntry] = {}
 

@@ -107,6 +107,7 @@ def remove_untrusted(layer: Layer, project: Path, known_tools: Collection[str]) 
             layer["tools"][name] = {key: entry[key] for key in HARMLESS if key in entry}
     if layer.get("notification", {}).pop("command", None):
         skipped.append("notification.command")
+    skipped += [f"probes.{key}" for key in layer.pop("probes", {})]
     for key in _keys_with_paths(layer):
         # Whatever a value looks like, it is checked if any file goes by that name.
         # An option may also take several, with commas between them.

@@ -30,6 +30,7 @@ class Options:
     request_file: str | None = None  # where `words` came from
     no_repo: bool = False
     web: bool = False
+    probes: bool | None = None
     no_questions: bool = False
     on_failure: str | None = None
     fail_on: str | None = None

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from rebuttal.agents.health import Health, LiveCalls, examine
 from rebuttal.agents.protocol import Call, Failure
@@ -16,12 +17,14 @@ from rebuttal.model.request import JUDGE, Seat
 from rebuttal.request.build import build_request
 from rebuttal.request.options import Options
 from rebuttal.request.settings import Settings
+from rebuttal.service.probing import SandboxHealth, examine_sandbox
 from rebuttal.service.surroundings import refuse_a_sandbox, refuse_to_nest
 from rebuttal.service.tools import open_toolbox, settings_here
 
-__all__ = ["Checkup", "Health", "check_up"]
+__all__ = ["Checkup", "Health", "SandboxHealth", "check_up"]
 
 SIDES = ("Heron", "Otter")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,11 @@ class TrialRuling:
     problem: str | None = None
 
 
-RunCalls = Callable[[Coroutine[object, object, TrialRuling | None]], TrialRuling | None]
+class RunCalls(Protocol):
+    """Runs async work to its end."""
+
+    def __call__(self, work: Coroutine[object, object, T], /) -> T:
+        """Its result."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +51,14 @@ class Checkup:
     problems: list[str]  # each keeps a debate from running
     warnings: list[str]
     ruling: TrialRuling | None = None
+    sandbox: SandboxHealth | None = None  # None where a problem kept it from being tried
 
 
 def check_up(config: str | None, live_seconds: float | None, run_calls: RunCalls) -> Checkup:
     """Spends nothing, unless `live_seconds` allows a small call to each tool.
 
-    Only those calls need an event loop, which in a host's sandbox might never wake.
+    Only those calls and the self-test for probes need an event loop, which in a host's sandbox
+    might never wake.
     """
     problems, ruling = [], None
     try:
@@ -61,6 +70,7 @@ def check_up(config: str | None, live_seconds: float | None, run_calls: RunCalls
         refuse_a_sandbox()
     except UsageError as error:
         problems.append(str(error))
+    sandbox = None if problems else run_calls(examine_sandbox())
     with open_toolbox(settings, os.getcwd()) as toolbox:
         tools = examine(toolbox)
         if live_seconds and not problems:
@@ -72,7 +82,7 @@ def check_up(config: str | None, live_seconds: float | None, run_calls: RunCalls
     if not any(tool.ready for tool in tools):
         problems.append("No tool is ready. Install one from the table, and sign in to it.")
     files = [str(path) for path in settings.files]
-    return Checkup(tools, files, problems, settings.warnings, ruling)
+    return Checkup(tools, files, problems, settings.warnings, ruling, sandbox)
 
 
 async def _try_live(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rebuttal.formats import get_format
-from rebuttal.model.events import Attempt, Called, Closing, Done, Event, Step, Turn, Warned
+from rebuttal.model.events import Attempt, Batch, Called, Closing, Done, Event, Step, Turn, Warned
 from rebuttal.model.run import Run
 from rebuttal.store.summaries import save_summary
 from rebuttal.text.writing import AS_THE_USER_PREFERS, PRIVATE, write_atomic
@@ -51,6 +51,11 @@ def _files(run: Run, event: Event) -> Iterator[File]:
         in_its_folder |= run.verdict.files
     for name, text in in_its_folder.items():
         yield File(Path(run.path, Path(name).name), text)
+
+    for probe in event.probes if isinstance(event, Batch) else ():
+        script = Path(run.path, probe.file)
+        script.parent.mkdir(exist_ok=True)
+        yield File(script, probe.script)
 
     if output and isinstance(event, Done):
         text = export(run, kind_of(output, "json"))

@@ -19,6 +19,7 @@ from rebuttal.engine.debate import Debate
 from rebuttal.engine.evidence import Evidence
 from rebuttal.engine.floor import Floor
 from rebuttal.engine.ledger import Ledger
+from rebuttal.engine.probes import Probes
 from rebuttal.engine.prompts import Prompter
 from rebuttal.engine.speaker import Speaker
 from rebuttal.engine.templates import Templates
@@ -39,6 +40,7 @@ from rebuttal.model.progress import Progress
 from rebuttal.model.run import Listener, Run
 from rebuttal.request.settings import Settings
 from rebuttal.service.comments import post_or_warn
+from rebuttal.service.probing import probing
 from rebuttal.service.reading_folder import reading_folder, start_folder_in
 from rebuttal.service.run_files import save_run_files
 from rebuttal.service.tools import InstallExtra, settings_for, toolbox_for
@@ -163,6 +165,11 @@ class Session:
         self._writer.record(replace(event, elapsed=round(self._clock.now(), 2)))
 
     async def _play(self, toolbox: Toolbox, caller: Caller) -> None:
+        limits = self._settings.config.probes.limits
+        async with probing(self._run, limits, caller.redact, self._mark) as probes:
+            await self._play_with(toolbox, caller, probes)
+
+    async def _play_with(self, toolbox: Toolbox, caller: Caller, probes: Probes) -> None:
         run, request, record = self._run, self._run.request, self._record
         format = get_format(request.format)
         ledger, user_input = Ledger(format.defender, format.every_answer_counts), UserInput()
@@ -177,6 +184,7 @@ class Session:
             session=self._mark,
             project=project,
             judge_reads=format.judge_reads,
+            sandbox=probes.inventory,
         )
         speaker = Speaker(run, record, caller, prompter, ledger)
         budget = Budget(run, self._clock, format.verdict_calls(request))
@@ -184,7 +192,7 @@ class Session:
             project, request.context, caller.redact, start_folder_in(project, request)
         )
         floor = Floor(run, record, speaker, budget)
-        clerk = Clerk(run, record, ledger, user_input, evidence)
+        clerk = Clerk(run, record, ledger, user_input, evidence, probes)
         debate = Debate(run, record, floor, clerk, self._terms.attended)
         await debate.play(format.argue, format.conclude)
 

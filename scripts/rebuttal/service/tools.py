@@ -29,7 +29,7 @@ def settings_for(run: Run, config: str | None = None) -> Settings:
         config = request.config
     folder = request.folder if os.path.isdir(request.folder) else os.getcwd()
     settings = load_settings(folder, config)
-    return replace(settings, tools=demo.speakers()) if request.scripted else settings
+    return replace(settings, tools=demo.speakers(request)) if request.scripted else settings
 
 
 def open_toolbox(settings: Settings, folder: str) -> Toolbox:

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from rebuttal.model.findings import Finding
 from rebuttal.model.run import Run
 from rebuttal.text.words import clip
+from rebuttal.views import probes
 from rebuttal.views.report import judges_kin
 
 STANDING = ("confirmed", "unsure")
@@ -46,13 +47,16 @@ def heading(finding: Finding) -> str:
 def in_a_line(run: Run, finding: Finding) -> str:
     """A dismissed finding, with the reason."""
     finders = " and ".join(run.name(role) for role in finding.found_by)
-    return f"{heading(finding)}, from {finders}. {clip(finding.why, 400)}"
+    results = [f"Probe {probes.outcome(run.probes[id])}" for id in finding.probes]
+    return " ".join([f"{heading(finding)}, from {finders}.", clip(finding.why, 400), *results])
 
 
 def worth_knowing(run: Run) -> list[str]:
     """What bears on how far the findings can be trusted. Most reviews have nothing here."""
     unasked = [f"A question that was not put to you: {question}" for question in run.unasked]
-    return [*unasked, *judges_kin(run), *run.warnings]
+    findings = run.verdict.findings if run.verdict else []
+    caveats = probes.caveats(run, [id for finding in findings for id in finding.probes])
+    return [*unasked, *caveats, *judges_kin(run), *run.warnings]
 
 
 def numbered_code(finding: Finding) -> str:

@@ -13,7 +13,7 @@ from rebuttal.model.run import Run
 from rebuttal.text.layout import markdown_reader
 from rebuttal.text.markdown import inert, inert_line
 from rebuttal.text.words import clip
-from rebuttal.views import findings
+from rebuttal.views import findings, probes
 from rebuttal.views.report import about, citation_counts, citation_line, citations, fate, report
 from rebuttal.views.state import seats_and_format, spent, state_in_words
 
@@ -52,11 +52,14 @@ def page(run: Run) -> str:
     tracks = [
         (each, fate(run, each), _track(run, each, columns)) for each in run.objections.values()
     ]
+    under_findings = {id for finding in findings.standing(run) for id in finding.probes}
     return _template().render(
         run=run,
         title=clip(run.request.topic, 140),
         report=run.verdict and report(run, run.verdict),
         findings=findings,
+        probes=probes,
+        other_probes=[id for id in run.probes if id not in under_findings],
         state=state_in_words(run),
         stages=stages,
         columns=columns,

@@ -1,6 +1,6 @@
 """The report as Markdown. Each part takes `shown`, which prepares somebody's text for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +10,7 @@ from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert, inert_cell, inert_line, verbatim
 from rebuttal.text.words import clip, one_line
-from rebuttal.views import findings
+from rebuttal.views import findings, probes
 from rebuttal.views.report import (
     WHY,
     about,
@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 MOST_DOUBTFUL_CITATIONS = 40
+MOST_UNFOLDED = 1200  # characters of a script or an output, where it cannot be folded away
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Shown:
 
     block: Callable[[str], str]
     line: Callable[[str], str]
+    unfolded: int = MOST_UNFOLDED
 
 
 INERT = Shown(inert, inert_line)
@@ -69,7 +71,8 @@ def fitted_verdict(run: Run, verdict: Verdict, room: int) -> str:
     """The report in at most `room` characters. Long items are shortened before any is left out."""
     for most in (room, 2000, 600, 250, 120):
         clipped = partial(clip, most=most)
-        text = verdict_text(run, verdict, Shown(clipped, clipped), table=False)
+        shown = Shown(clipped, clipped, unfolded=min(most // 2, MOST_UNFOLDED))
+        text = verdict_text(run, verdict, shown, table=False)
         if len(text) <= room:
             return text
     whole_lines, _, _ = text[: room - 60].rpartition("\n")
@@ -91,26 +94,31 @@ def lead(run: Run, verdict: Verdict, shown: Shown = INERT) -> list[str]:
 
 
 def detail(run: Run, shown: Shown = INERT, table: bool = True) -> list[str]:
-    """The rest of the report, or as much of it as an unfinished run has."""
+    """The rest of the report, or as much of it as an unfinished run has.
+
+    Without `table` it is for a screen, which can neither lay out a table nor fold anything.
+    """
     if run.verdict and run.request.change:
-        return _findings(run, shown)
+        return _findings(run, shown, folds=table)
     blocks = []
     sections = report(run, run.verdict).sections if run.verdict else {}
     for title, items in sections.items():
         blocks += [f"### {title}", shown.block(items[0]) if title == WHY else bullets(items, shown)]
     if run.objections:
         blocks += ["### Objections", objections(run, shown, table)]
+    if run.probes:
+        blocks += ["### Probes", *_probes(run, run.probes, shown, folds=table)]
     if run.citations:
         blocks += ["### Citations", citation_counts(run), *_doubtful_citations(run, shown)]
     lines = [*map(one_line, about(run)), spent(run)]
     return [*blocks, "### About this run", bullets(lines, shown)]
 
 
-def _findings(run: Run, shown: Shown) -> list[str]:
+def _findings(run: Run, shown: Shown, folds: bool) -> list[str]:
     """They stand in for the objections and the citations, which the turns still hold."""
     blocks = []
     for finding in findings.standing(run):
-        blocks += _finding(run, finding, shown)
+        blocks += _finding(run, finding, shown) + _probes(run, finding.probes, shown, folds)
     dismissed = [findings.in_a_line(run, finding) for finding in findings.dismissed(run)]
     if dismissed:
         blocks += ["### Dismissed", bullets(dismissed, shown)]
@@ -122,11 +130,33 @@ def _findings(run: Run, shown: Shown) -> list[str]:
 
 def _finding(run: Run, finding: Finding, shown: Shown) -> list[str]:
     blocks = [f"### {shown.line(findings.heading(finding))}"]
+    if regression := probes.regression(run, finding.probes):
+        blocks.append(regression)
     if finding.code:
         blocks.append(verbatim(findings.numbered_code(finding), findings.language(finding)))
     if finding.argument:
         blocks.append(shown.block(finding.argument))
     return [*blocks, shown.line(findings.grounds(run, finding))]
+
+
+def _probes(run: Run, ids: Iterable[str], shown: Shown, folds: bool) -> list[str]:
+    blocks = []
+    for probe in probes.tell(run, ids):
+        beneath = [_code(probe.script, "sh", shown, folds)]
+        for caption, output in probe.outputs.items():
+            beneath += [f"{caption}:", _code(output, "text", shown, folds)]
+        if folds:
+            beneath = ["<details><summary>Script and output</summary>", *beneath, "</details>"]
+        saved = inert_line(f"Saved as `{probe.saved}`.")
+        blocks += [f"{shown.line(probe.summary)} {saved}", *beneath]
+    return blocks
+
+
+def _code(text: str, language: str, shown: Shown, folds: bool) -> str:
+    if not folds and len(text) > shown.unfolded:
+        half = shown.unfolded // 2
+        text = f"{text[:half]}\n…\n{text[-half:]}"
+    return verbatim(text, language)
 
 
 def _doubtful_citations(run: Run, shown: Shown) -> list[str]:
@@ -156,8 +186,12 @@ def objections(run: Run, shown: Shown = INERT, table: bool = True) -> str:
 
 
 def turn_text(run: Run, turn: Turn) -> str:
-    """A turn, with the checks of its citations."""
+    """A turn, with the checks of its citations and the results of its probes."""
     checks = [f"`{each.place}`: {citation_line(each)}" for each in run.citations.get(turn.key, [])]
-    if not checks:
-        return inert(turn.text)
-    return f"{inert(turn.text)}\n\nCitations, checked by code:\n\n{bullets(checks)}"
+    results = [probes.outcome(probe) for probe in run.probes_in(turn.key)]
+    blocks = [inert(turn.text)]
+    if checks:
+        blocks += ["Citations, checked by code:", bullets(checks)]
+    if results:
+        blocks += ["Probes:", bullets(results)]
+    return "\n\n".join(blocks)

@@ -10,6 +10,7 @@ from rebuttal.model.request import JUDGE
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 from rebuttal.text.words import clip, count, one_line
+from rebuttal.views.probes import caveats
 from rebuttal.views.state import spent
 
 WHY = "Why"  # the one section that is a paragraph rather than a list
@@ -175,4 +176,4 @@ def about(run: Run) -> list[str]:
     models = {seat.spec for seat in run.debaters}
     if len(models) > 1 and len(families) == 1 and None not in families:
         lines.append("All sides are one model family, and share its blind spots.")
-    return [*lines, *judges_kin(run), *run.warnings]
+    return [*lines, *caveats(run, run.probes), *judges_kin(run), *run.warnings]

@@ -20,6 +20,7 @@ from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert
 from rebuttal.text.words import count, duration
 from rebuttal.views import markdown
+from rebuttal.views.probes import outcome
 from rebuttal.views.report import citation_line, report
 from rebuttal.views.state import figures, numbered_options, still_open
 
@@ -29,6 +30,13 @@ CHECKS = {
     "moved": ("→", "yellow"),
     "not_found": ("✗", "red"),
     "unchecked": ("?", "dim"),
+}
+PROBE_COLOURS = {
+    "regression": "red",
+    "fails": "yellow",
+    "passes": "green",
+    "broken": "dim",
+    "not_run": "dim",
 }
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 BEFORE_A_MARKER = re.compile(r"\n(?=\**\[[A-Z_]{4,})")
@@ -73,6 +81,8 @@ def checked(batch: Batch) -> RenderableType | None:
         if move.action == "raise":
             label = (f"+ {move.id} {move.severity}", "yellow")
             lines.append(Text.assemble(label, (f" {move.title}", "dim")))
+    for probe in batch.probes:
+        lines.append(Text(f"▸ {outcome(probe)}", PROBE_COLOURS[probe.shows]))
     return Padding(Group(*lines), (1, 0, 0, 2)) if lines else None
 
 

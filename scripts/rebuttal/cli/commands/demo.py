@@ -8,7 +8,8 @@ from rebuttal.service import demo, start
 
 def main(call: Invocation) -> int:
     """It needs no tool, and reads no config."""
-    call.refuse_extra_words(0)
-    request = demo.request(call.args.output)
+    call.refuse_extra_words(1)
+    story = next(iter(call.args.words), None)
+    request = demo.request(story, call.args.output, call.args.runs_dir)
     start.refuse_an_unknown_ending(request)
-    return begin(call, request, Settings(tools=demo.speakers()))
+    return begin(call, request, Settings(tools=demo.speakers(request)))

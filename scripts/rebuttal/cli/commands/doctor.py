@@ -12,7 +12,7 @@ from rebuttal.cli.displays import styled
 from rebuttal.cli.event_loop import run_cancellably
 from rebuttal.cli.invocation import Invocation, print_json
 from rebuttal.service import history
-from rebuttal.service.doctor import Health, check_up
+from rebuttal.service.doctor import Health, SandboxHealth, check_up
 
 LIVE_SECONDS = 120
 WIDE = 100  # columns, from which each fact has one of its own
@@ -36,6 +36,7 @@ def main(call: Invocation) -> int:
                 "tools": [asdict(tool) for tool in found.tools],
                 "config_files": found.config_files,
                 "runs_dir": runs,
+                "sandbox": found.sandbox and asdict(found.sandbox),
                 "problems": problems,
                 "ruling": ruling and {"tool": ruling.tool, "ok": not ruling.problem},
             }
@@ -47,9 +48,18 @@ def main(call: Invocation) -> int:
             print(f"Judge: {ruling.tool} gave a valid ruling")
         print(f"Config files: {', '.join(found.config_files) or 'none'}")
         print(f"Runs: {runs}")
+        print(f"Sandbox for probes: {_in_words(found.sandbox)}")
         for problem in problems:
             print(f"Problem: {problem}")
     return exits.USAGE if found.problems else 0
+
+
+def _in_words(sandbox: SandboxHealth | None) -> str:
+    if sandbox is None:
+        return "not tried"
+    if sandbox.name is None:
+        return f"none. {sandbox.fix}"
+    return f"{sandbox.name}, which passed its self-test"
 
 
 def _print_table(tools: list[Health]) -> None:

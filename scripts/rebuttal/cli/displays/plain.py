@@ -15,6 +15,7 @@ from rebuttal.model.verdict import Verdict
 from rebuttal.text.words import clip, duration
 from rebuttal.views import state
 from rebuttal.views.markdown import AS_WRITTEN, verdict_text
+from rebuttal.views.probes import outcome
 from rebuttal.views.report import citation_line
 
 HEARTBEAT = 60.0  # seconds of silence, after which we say that the run is alive
@@ -84,6 +85,7 @@ class Display:
     def checks(self, run: Run, batch: Batch) -> None:
         """Shows what code made of a batch of turns."""
         lines = [f"Checked {each.place}: {citation_line(each)}" for each in batch.citations]
+        lines += [f"Probe {outcome(probe)}" for probe in batch.probes]
         if lines:
             self.say("\n" + "\n".join(lines))
 
@@ -95,7 +97,7 @@ class Display:
         speaking = [
             f"{run.name(each.role)} for {duration(now - each.started)}" for each in progress
         ]
-        self.say(f"Still running: waiting on {', '.join(speaking) or 'a retry'}.")
+        self.say(f"Still running: waiting on {', '.join(speaking) or 'a retry or a probe'}.")
 
     def rest(self) -> None:
         """Nothing is in flight any more."""

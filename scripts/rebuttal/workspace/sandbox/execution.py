@@ -13,13 +13,12 @@ from pathlib import Path
 
 import psutil
 
-from rebuttal.model.probes import ProbeLimits
+from rebuttal.model.probes import MEGABYTE, ProbeLimits
 from rebuttal.workspace.sandbox.dependencies import moved
 from rebuttal.workspace.sandbox.family import MARK, Family
 from rebuttal.workspace.sandbox.protocol import SCRIPT, Cell, Sandbox
 from rebuttal.workspace.sandbox.reach import Reach
 
-MEGABYTE = 2**20
 POLL = 0.1
 SETUP_SECONDS = 120
 # Tools that would otherwise wait for a network, or for a person.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rebuttal.model.probes import ProbeLimits
+from rebuttal.workspace.sandbox.copies import Trees
 from rebuttal.workspace.sandbox.execution import Executor
 
 SECONDS = 15
@@ -43,21 +44,24 @@ VERSION_LINE = re.compile(r"^(\S+) .*?(\d+(?:\.\d+)+)", re.MULTILINE)  # python3
 class Inventory:
     """What a script can count on."""
 
+    has_project: bool
+    has_before: bool
+    timeout: float
     programs: tuple[str, ...]  # each with its version, as in "python3 3.12.1"
     test_commands: tuple[str, ...]
     dependencies: tuple[str, ...]  # folders of the project
 
 
-async def take_inventory(executor: Executor, tree: Path) -> Inventory:
+async def take_inventory(executor: Executor, trees: Trees) -> Inventory:
     """Starts each likely program in the sandbox, and lists those that answer."""
-    names = list(ALWAYS)
+    tree, names = trees.after, list(ALWAYS)
     for pattern, programs in CALLED_FOR.items():
         if _has(tree, pattern) or _has(tree, f"*/{pattern}"):
             names += programs
     names = list(dict.fromkeys(names))
     tries = [f"try {name} {'version' if name == 'go' else ''} &" for name in names]
-    executor = replace(executor, limits=ProbeLimits(timeout=SECONDS))
-    result = await executor.run("\n".join([TRY, *tries, "wait"]), tree)
+    hurried = replace(executor, limits=ProbeLimits(timeout=SECONDS))
+    result = await hurried.run("\n".join([TRY, *tries, "wait"]), tree)
     versions = dict(VERSION_LINE.findall(result.output))
 
     commands = [
@@ -68,6 +72,9 @@ async def take_inventory(executor: Executor, tree: Path) -> Inventory:
     if "npm" in versions and _has_npm_test(tree):
         commands.append("npm test")
     return Inventory(
+        has_project=_has(tree, "*"),
+        has_before=trees.before is not None,
+        timeout=executor.limits.timeout,
         programs=tuple(f"{name} {versions[name]}" for name in names if name in versions),
         test_commands=tuple(commands),
         dependencies=tuple(map(str, executor.reach.dependencies)),

@@ -3,11 +3,12 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from rebuttal.model.probes import OUTPUT_BYTES, Probe, ProbeLimits, Shows, Side
 from rebuttal.workspace.sandbox import selftest
+from rebuttal.workspace.sandbox.copies import Trees
 from rebuttal.workspace.sandbox.execution import Execution, Executor
 from rebuttal.workspace.sandbox.inventory import Inventory, take_inventory
 from rebuttal.workspace.sandbox.protocol import Sandbox
@@ -18,19 +19,11 @@ from rebuttal.workspace.sandbox.trouble import missing_module, trouble_of
 REDACTED_CHARACTERS = 16 * OUTPUT_BYTES
 
 
-@dataclass(frozen=True, kw_only=True)
-class Trees:
-    """Pristine copies of a project, which no script can change."""
-
-    project: Path
-    after: Path
-    before: Path | None = None
-
-
 class Prober:
     """Runs the probes of one run. `open` makes one, and only with a tested sandbox."""
 
     def __init__(self, executor: Executor, trees: Trees, redact: Callable[[str], str]) -> None:
+        self.sandbox = executor.sandbox.name
         self._executor = executor
         self._trees = trees
         self._redact = redact
@@ -57,7 +50,7 @@ class Prober:
 
     async def inventory(self) -> Inventory:
         """What the sandbox has."""
-        return await take_inventory(self._executor, self._trees.after)
+        return await take_inventory(self._executor, self._trees)
 
     async def run(self, probe: Probe) -> Probe:
         """The probe with its result. Call it for many at once: they share the cores."""

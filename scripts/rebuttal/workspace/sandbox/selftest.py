@@ -16,10 +16,10 @@ from rebuttal.workspace.sandbox.execution import SETTINGS, Executor
 from rebuttal.workspace.sandbox.family import MARK
 from rebuttal.workspace.sandbox.protocol import NoSandbox, Sandbox
 from rebuttal.workspace.sandbox.reach import Reach
-from rebuttal.workspace.sandbox.srt import Srt
+from rebuttal.workspace.sandbox.srt import FACTS, Srt
 
 INSTALL_BUBBLEWRAP = "Install bubblewrap, as with: sudo apt install bubblewrap"
-INSTALL_SRT = "Install srt, with: npm install -g @anthropic-ai/sandbox-runtime"
+INSTALL_SRT = f"Install srt, with: npm install -g {FACTS['package']}"
 OUR_VARIABLES = {*SETTINGS, MARK, "HOME", "TMPDIR", "PATH", "PYTHONPATH"}
 SHELL_VARIABLES = {"PWD", "OLDPWD", "SHLVL", "_"}
 
@@ -44,13 +44,17 @@ exit 0
 def installed(project: Path) -> list[Sandbox]:
     """The sandboxes on PATH, the best first. The code under review may not supply its own."""
     folders = [entry for entry in os.get_exec_path() if os.path.isabs(entry)]
-    folders = [entry for entry in folders if not Path(entry).resolve().is_relative_to(project)]
+    if not Path.home().resolve().is_relative_to(project):
+        folders = [entry for entry in folders if not Path(entry).resolve().is_relative_to(project)]
     search = os.pathsep.join(folders)
     found: list[Sandbox] = []
     if bwrap := shutil.which("bwrap", path=search):
         found.append(Bubblewrap(bwrap))
     if srt := shutil.which("srt", path=search):
         found.append(Srt(srt))
+    if not found:
+        install = INSTALL_SRT if sys.platform == "darwin" else INSTALL_BUBBLEWRAP
+        raise NoSandbox(f"No sandbox is installed. {install}")
     return found
 
 
@@ -62,8 +66,7 @@ async def choose(sandboxes: Sequence[Sandbox], reach: Reach, scratch: Path) -> S
         if not fault:
             return sandbox
         faults.append(fault)
-    install = INSTALL_SRT if sys.platform == "darwin" else INSTALL_BUBBLEWRAP
-    raise NoSandbox(" ".join(faults) or f"No sandbox is installed. {install}")
+    raise NoSandbox(" ".join(faults))
 
 
 async def _fault_of(sandbox: Sandbox, reach: Reach, scratch: Path) -> str:
@@ -107,7 +110,8 @@ def _expected_in_home(reach: Reach, sandbox: Sandbox, scratch: Path) -> list[str
     names = [""]
     for home in (reach.home, reach.home.resolve()):
         names += [path.relative_to(home).parts[0] for path in meant if home in path.parents]
-    if reach.home in reach.readable:  # the user has asked for all of it
+    # The user may ask for all of it, and a container's user may have none of their own.
+    if reach.home in (*reach.readable, Path("/")):
         names += os.listdir(reach.home)
     return names
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,8 +14,7 @@ from rebuttal.workspace.sandbox.protocol import SCRIPT, Cell
 from rebuttal.workspace.sandbox.reach import SYSTEM_PATH, Reach
 
 KERNEL = (Path("/dev"), Path("/proc"), Path("/sys"))
-# srt lets every sandbox write here, so that one probe could leave something for the next.
-SHARED = (Path("/tmp/claude"), Path("/private/tmp/claude"))
+FACTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 class Srt:
@@ -74,7 +74,9 @@ class Srt:
                 "denyRead": _literally([*denied, *reach.hidden]),
                 "allowRead": _literally([*shown, *map(Path.resolve, shown), *ours, writable]),
                 "allowWrite": _literally([writable]),
-                "denyWrite": _literally(path for path in SHARED if path.exists()),
+                "denyWrite": _literally(
+                    Path(path) for path in FACTS["shared"] if os.path.exists(path)
+                ),
             },
         }
 
