@@ -14,9 +14,9 @@ from rig.sandboxes import Bench, put
 
 from rebuttal.model.probes import Probe
 
-SIZES = (1_000, 20_000)
-INSTALLED = 30_000
-TURN = 6
+CASES = (("bubblewrap", 1_000), ("bubblewrap", 20_000), ("srt", 1_000))
+INSTALLED = 10_000
+TURN = 4
 REPEATS = 3
 
 
@@ -50,13 +50,12 @@ async def measure(bench):
 
 def main():
     rows = [("Sandbox", "Files", "Self-test, s", "One probe, s", f"Each of {TURN} at once, s")]
-    for kind in ("bubblewrap", "srt"):
-        for files in SIZES:
-            with tempfile.TemporaryDirectory() as folder:
-                bench = Bench(folder, kind)
-                os.environ.update(bench.env)
-                fill(bench, files)
-                rows.append((kind, f"{files:,}", *asyncio.run(measure(bench))))
+    for kind, files in CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(folder, kind)
+            os.environ.update(bench.env)
+            fill(bench, files)
+            rows.append((kind, f"{files:,}", *asyncio.run(measure(bench))))
     table(*rows)
 
 

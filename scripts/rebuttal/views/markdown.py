@@ -147,7 +147,7 @@ def _probes(run: Run, ids: Iterable[str], shown: Shown, folds: bool) -> list[str
             beneath += [f"{caption}:", _code(output, "text", shown, folds)]
         if folds:
             beneath = ["<details><summary>Script and output</summary>", *beneath, "</details>"]
-        saved = inert_line(f"Saved as `{probe.saved}`.")
+        saved = inert_line(f"Saved as `{probe.saved}`")
         blocks += [f"{shown.line(probe.summary)} {saved}", *beneath]
     return blocks
 
