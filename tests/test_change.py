@@ -10,7 +10,7 @@ NOTHING = {"turn": "find/*", "say": "I found no fault."}
 
 
 def raises(role, severity="high", title="An empty cart crashes", cite='cart.py:2 "prices[0]"'):
-    argument = f"{cite} fails on an empty list. Fix: use sum."
+    argument = f"{cite} fails on an empty list.\nFix: use sum."
     return {
         "turn": f"find/{role}",
         "say": f"One fault.\n\n[OBJECTION {severity}: {title}]\n{argument}",
@@ -217,6 +217,7 @@ def test_findings_lead_the_report_the_worst_first_with_their_code(world):
     assert "Fix 2 confirmed findings (1 blocker, 1 low)." in report
     assert report.index("`cart.py:2`") < report.index("An empty cart") < report.index("A small")
     assert "2      first = prices[0]" in report
+    assert "\n\n**Fix:** use sum.\n\n" in report
     assert "Found by codex (reviewer2)." in report
     page = world.debate("export", "--as", "html").out
     assert page.index("An empty cart") < page.index("first = prices[0]") < page.index("A small")

@@ -67,6 +67,14 @@ def numbered_code(finding: Finding) -> str:
     return "\n".join(lines)
 
 
+def argument_and_fix(finding: Finding) -> list[str]:
+    """Its argument, with the fix that ends it set apart so that it can be found."""
+    argument, label, fix = finding.argument.rpartition("\nFix:")
+    if label and "```" not in argument:  # else that line may be code
+        return [argument.rstrip(), f"**Fix:**{fix}"]
+    return [finding.argument] if finding.argument else []
+
+
 def language(finding: Finding) -> str:
     """What a highlighter calls its file's language."""
     ending = PurePath(finding.path or "").suffix.removeprefix(".")

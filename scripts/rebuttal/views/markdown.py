@@ -118,7 +118,9 @@ def _findings(run: Run, shown: Shown, folds: bool) -> list[str]:
     """They stand in for the objections and the citations, which the turns still hold."""
     blocks = []
     for finding in findings.standing(run):
-        blocks += _finding(run, finding, shown) + _probes(run, finding.probes, shown, folds)
+        blocks += _finding(run, finding, shown)
+        # Reviewers who find one fault write much the same script. Unfolded, one is enough.
+        blocks += _probes(run, finding.probes, shown, folds, most_in_full=None if folds else 1)
     dismissed = [findings.in_a_line(run, finding) for finding in findings.dismissed(run)]
     if dismissed:
         blocks += ["### Dismissed", bullets(dismissed, shown)]
@@ -134,21 +136,28 @@ def _finding(run: Run, finding: Finding, shown: Shown) -> list[str]:
         blocks.append(regression)
     if finding.code:
         blocks.append(verbatim(findings.numbered_code(finding), findings.language(finding)))
-    if finding.argument:
-        blocks.append(shown.block(finding.argument))
+    blocks += [shown.block(part) for part in findings.argument_and_fix(finding)]
     return [*blocks, shown.line(findings.grounds(run, finding))]
 
 
-def _probes(run: Run, ids: Iterable[str], shown: Shown, folds: bool) -> list[str]:
+def _probes(
+    run: Run, ids: Iterable[str], shown: Shown, folds: bool, most_in_full: int | None = None
+) -> list[str]:
     blocks = []
-    for probe in probes.tell(run, ids):
-        beneath = [_code(probe.script, "sh", shown, folds)]
-        for caption, output in probe.outputs.items():
-            beneath += [f"{caption}:", _code(output, "text", shown, folds)]
-        if folds:
-            beneath = ["<details><summary>Script and output</summary>", *beneath, "</details>"]
+    for place, probe in enumerate(probes.tell(run, ids)):
         saved = inert_line(f"Saved as `{probe.saved}`")
-        blocks += [f"{shown.line(probe.summary)} {saved}", *beneath]
+        blocks.append(f"{shown.line(probe.summary)} {saved}")
+        if most_in_full is None or place < most_in_full:
+            blocks += _script_and_output(probe, shown, folds)
+    return blocks
+
+
+def _script_and_output(probe: probes.ToldProbe, shown: Shown, folds: bool) -> list[str]:
+    blocks = [_code(probe.script, "sh", shown, folds)]
+    for caption, output in probe.outputs.items():
+        blocks += [f"{caption}:", _code(output, "text", shown, folds)]
+    if folds:
+        return ["<details><summary>Script and output</summary>", *blocks, "</details>"]
     return blocks
 
 

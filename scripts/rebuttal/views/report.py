@@ -120,6 +120,9 @@ def fate(run: Run, objection: Objection) -> str:
     last = objection.last
     if objection.same_as:
         return f"the same as {objection.same_as}"
+    for finding in run.verdict.findings if run.verdict else ():
+        if finding.id == objection.id:
+            return finding.status
     if objection.status != "open":
         return f"{objection.status} by {run.name(last.role)}"
     if last.action == "raise":
