@@ -39,6 +39,7 @@ def test_a_debate_reaches_a_verdict(world):
         "tokens_in": 600,
         "tokens_out": 120,
         "cost_usd": 0.02,
+        "equivalent_usd": 0.02,
     }
     assert result["debate_log"][0]["cost_usd"] is None
     transcript = (world.runs / f"{result['id']}.md").read_text()
@@ -100,7 +101,7 @@ def test_at_most_five_questions_and_none_twice(world):
         {"turn": "r*", "say": f"[ASK_USER: How many USERS?]\n[ASK_USER: how many users]\n{many}"}
     )
     run = world.json(REQUEST, exit=42)
-    world.debate("answer", run["id"], "ten", exit=42)
+    world.debate("answer", run["id"], "nine", exit=42)
     questions = [each["question"] for each in world.json("answer", run["id"], "ten")["questions"]]
     assert len(questions) == len(set(questions)) == 5
     assert "cannot be asked" in world.prompt("r2/proposer")

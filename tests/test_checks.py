@@ -188,7 +188,9 @@ def test_under_no_repo_only_the_context_can_be_cited(world):
 @pytest.mark.parametrize("format", REQUESTS)
 def test_the_most_calls_shown_is_never_passed(world, format):
     world.script(
-        {"turn": "final/swapped", "judge": {"outcome": "BLOCKED"}}, {"judge": {"prefers": "first"}}
+        {"turn": "find/*", "say": "[OBJECTION high: A fault seen in <turn>]"},
+        {"turn": "final/swapped", "judge": {"outcome": "BLOCKED"}},
+        {"judge": {"prefers": "first"}},
     )
     most = world.json(*REQUESTS[format], "--dry-run")["max_calls"]
     assert f"at most {most} calls" in world.debate(*REQUESTS[format]).out.partition("##")[0]

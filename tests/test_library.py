@@ -69,7 +69,7 @@ def test_a_review_takes_its_plan_from_the_context(inside):
         DebateInput("Is it sound?", "The plan.", format="review", rounds=1)
     )
     assert result.verdict["outcome"] == "APPROVED"
-    assert '<plan name="context">\nThe plan.' in inside.prompt("critique0/critic1")
+    assert '<plan name="context">\n1| The plan.' in inside.prompt("critique0/critic1")
 
 
 def test_a_model_sits_everywhere_and_a_useless_temperature_is_a_warning(inside):

@@ -42,7 +42,7 @@ class Usage:
     tokens_in: int | None = None
     tokens_out: int | None = None
     cost_usd: float | None = None
-    equivalent_usd: float = 0.0  # the part of the cost that a subscription covered
+    equivalent_usd: float | None = None  # the part of the cost that a subscription covered
 
     def apply(self, event: Event) -> None:
         """Counts what an event spent."""
@@ -58,8 +58,8 @@ class Usage:
             self.tokens_out = (self.tokens_out or 0) + event.tokens_out
         if event.cost_usd is not None:
             self.cost_usd = round((self.cost_usd or 0) + event.cost_usd, 6)
-        if event.cost_usd and event.subscription:
-            self.equivalent_usd = round(self.equivalent_usd + event.cost_usd, 6)
+            covered = event.cost_usd if event.subscription else 0
+            self.equivalent_usd = round((self.equivalent_usd or 0) + covered, 6)
 
 
 class Run:

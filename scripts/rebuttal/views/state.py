@@ -18,7 +18,8 @@ def figures(usage: Usage) -> list[str]:
     if usage.tokens_in is not None:
         known.append(f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out")
     if usage.cost_usd is not None:
-        known += _costs(round(usage.cost_usd - usage.equivalent_usd, 6), usage.equivalent_usd)
+        equivalent = usage.equivalent_usd or 0
+        known += _costs(round(usage.cost_usd - equivalent, 6), equivalent)
     return known
 
 
