@@ -107,3 +107,10 @@ def test_a_plan_and_a_diff_are_shown_with_the_numbers_that_cite_them(world):
         ("found", "src/a.py"),
         ("found", "plan.md"),
     ]
+
+
+def test_a_defence_of_what_is_already_withdrawn_is_named_but_holds_nothing_back(world):
+    world.script({"turn": "defence1/winner", "say": "[WITHDRAW O1]\n[MAINTAIN O2]"})
+    result = world.json("review", "plan.md", "--rounds", "1")
+    assert "[DEFEND O1] (O1 is already withdrawn)" in " ".join(result["warnings"])
+    assert result["verdict"]["outcome"] == "APPROVED"

@@ -122,7 +122,7 @@ def test_a_long_request_comes_from_a_file_or_a_pipe(world):
         ("x --rounds 0", "1 to 5"),
         ("x --rounds many", "--rounds"),
         ("x --timeout -1", "--timeout"),
-        ("x --tools codex,opencode", "npm install -g opencode-ai"),
+        ("x --tools codex,opencode", "npm install -g @opencode/cli"),
         ("x --tools claude,codex,gemini --format challenge", "panel"),
         ("x --context dif", '"diff"'),
         ("x --output no/such/folder.md", "--output"),

@@ -45,7 +45,9 @@ class Permissions:
         why = self.why_not(role, marker)
         if why is None or marker.target == UNREAD or self._says_nothing_new(marker):
             return None
-        return Doubt(_as_written(marker), why)
+        objection = self.objections.get(marker.target)
+        is_settled = objection is not None and objection.status != "open"
+        return Doubt(_as_written(marker), why, moot=is_settled and marker.kind == "defend")
 
     def _why_not_raise(self, role: str) -> str | None:
         if role == self.defender:

@@ -15,6 +15,7 @@ class Doubt:
     text: str
     why: str
     objects: bool = False  # whether it may be an objection that the ledger lacks or underrates
+    moot: bool = False  # it could change nothing now, so it is only reported
 
     def __str__(self) -> str:
         return f"{self.text} ({self.why})"
@@ -27,6 +28,7 @@ def left_unresolved(
 
     Silence resolves any but an objection, which must be written again or withdrawn.
     """
+    new = [doubt for doubt in new if not doubt.moot]
     if any(marker.kind == "withdraw" and marker.target == UNREAD for marker in markers):
         return list(new)
     raised = sum(marker.kind == "objection" for marker in markers)
