@@ -1,6 +1,7 @@
 """A tool misbehaves, or its reply is awkward."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -104,10 +105,9 @@ def test_a_reply_is_kept_whatever_lingers(world, rule):
 
 def test_a_slow_healthy_tool_finishes_with_a_heartbeat(world):
     world.script({"turn": "r1/proposer", "before": "time.sleep(62)"})
-    assert (
-        "Still running: waiting on codex (proposer) for 1 min"
-        in world.debate(REQUEST, "--host").out
-    )
+    # The minute of silence began just before the call did.
+    heartbeat = r"Still running: waiting on codex \(proposer\) for (\d\d s|1 min)"
+    assert re.search(heartbeat, world.debate(REQUEST, "--host").out)
 
 
 @pytest.mark.parametrize(
