@@ -25,15 +25,15 @@ from rig.world import LAUNCHER, RIG
 PEER = "multi-model-debate==1.0.1"
 REPLY, LATENCY, PLAN = 3000, 2.0, 10_000
 FAULTS = 3  # in each critic's opening
+SENT = "tools system systemInstruction instructions messages input contents"  # of a request
 numbers = count()
 
 
 def for_us(request, agree):
     text, seed = request.text, next(numbers)
     if schema_in(text):
-        return verdict_or(
-            "", request, reasoning=filler(REPLY - 600, seed), winner="Otter"
-        )  # codex, as for them
+        explanation = filler(REPLY - 600, seed)
+        return verdict_or("", request, explanation=explanation, winner="Otter")  # codex, as below
     task = text[text.rindex("## Your task") :]
     if "Critique the plan" in task:
         markers = [
@@ -75,18 +75,7 @@ def repeated_share(requests):
     """Of the text sent, less ids and metadata, the share that an earlier request began with."""
     earlier, repeated, sent = [], 0, 0
     for request in requests:
-        parts = [
-            request.body.get(key)
-            for key in (
-                "tools",
-                "system",
-                "systemInstruction",
-                "instructions",
-                "messages",
-                "input",
-                "contents",
-            )
-        ]
+        parts = [request.body.get(key) for key in SENT.split()]
         text = re.sub(r'"id": "[^"]*"|cc_version=[^;]*', "", json.dumps(parts))
         repeated += max((len(os.path.commonprefix([text, each])) for each in earlier), default=0)  # noqa: RUF071
         sent += len(text)
@@ -125,9 +114,11 @@ def compare(peer, repeats):
         ratio = statistics.median(figures[0]) / statistics.median(figures[1])
         rows.append((title, *(spread(each, digits) for each in figures), f"{ratio:.2f}", goal))
 
-    subprocess.run(
-        [*LAUNCHER, "demo"], capture_output=True, check=True
-    )  # fills the bytecode cache, as pip did theirs
+    def seconds_for(*command):
+        return timed(subprocess.run, command, capture_output=True, check=True)
+
+    # This fills the bytecode cache, as pip did theirs, and leaves a run for `status`.
+    seconds_for(*LAUNCHER, "demo")
     for case, agree, goals in (
         ("never agree", False, (0.8, 0.65)),
         ("converge at once", True, (0.35, 0.3)),
@@ -147,14 +138,9 @@ def compare(peer, repeats):
             (case, name, run["calls"], f"{run['repeat']:.0%}")
             for name, run in zip(products, runs[0], strict=True)
         ]
-    helps = [
-        [
-            timed(subprocess.run, [*command, "--help"], capture_output=True, check=True)
-            for command, _ in products.values()
-        ]
-        for _ in range(21)
-    ]
-    row("Seconds, `--help`", list(zip(*helps, strict=True)), 3, 0.15)
+    for ours in ("--help", "status"):
+        pairs = [(seconds_for(*LAUNCHER, ours), seconds_for(peer, "--help")) for _ in range(21)]
+        row(f"Seconds, `{ours}` beside its `--help`", list(zip(*pairs, strict=True)), 3, 0.25)
     table(*rows)
     table(("Case", "Product", "Calls", "Repeats an earlier prefix"), *notes)
 
