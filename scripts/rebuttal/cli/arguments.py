@@ -55,6 +55,7 @@ def _request(flags: Flags) -> None:
     add.value("--request-file", "FILE|-", "read the request from a file")
     add.value("--format", "NAME", ", ".join(vocabulary.all_formats()), type=str.lower)
     add.values("--tools", "A,B", "the debaters, each TOOL or TOOL:MODEL")
+    add.values("--stance", "TEXT", "a position for the next seat to argue; repeatable")
     add.value("--judge", "TOOL", "who judges")
     add.value("--rounds", "N", "the most rounds", type=int)
     add.value("--effort", "LEVEL", "low, medium, high or max", type=one_of(*EFFORTS))
@@ -80,11 +81,14 @@ def _change(flags: Flags) -> None:
 
 def _review(add: Flags) -> None:
     add.switch("--stdin", "read the plan from standard input")
+    add.listed_in([]).switch("--skip-protocol", "multi-model-debate's; it does nothing")
+
+
+def _failing(add: Flags) -> None:
     outcomes = one_of("blocked", "conditional")
     add.value("--fail-on", "OUTCOME", "exit 3 at blocked, or conditional and worse", type=outcomes)
     severities = one_of(*SEVERITIES)
     add.value("--fail-at", "SEVERITY", "exit 3 if a fault this severe stands", type=severities)
-    add.listed_in([]).switch("--skip-protocol", "multi-model-debate's; it does nothing")
 
 
 def _formats_own(flags: Flags) -> None:
@@ -147,8 +151,33 @@ def _resume(add: Flags) -> None:
     add.switch("--judge-now", "rule on the turns that exist")
 
 
-def _show(add: Flags) -> None:
-    add.switch("--full", "every turn as well")
+def _full(add: Flags) -> None:
+    add.switch("--full", "the whole report; show adds every turn")
+
+
+def _following_on(add: Flags) -> None:
+    add.values("--tools", "A,B", "other tools for the debaters' seats")
+    add.value("--judge", "TOOL", "another judge")
+    add.values("--dismiss", "ID=REASON", "your own ruling on an objection; repeatable")
+
+
+def _reopen(add: Flags) -> None:
+    add.value("--rounds", "N", "how many more rounds (1)", type=WHOLE_FROM_ONE)
+    add.value("--file", "FILE|-", "read the message from a file")
+    add.switch("--revise", "write the revision of a plan that was reviewed")
+
+
+def _recheck(add: Flags) -> None:
+    add.switch("--probes-only", "only run the saved probes; no model is called")
+
+
+def _delete(add: Flags) -> None:
+    add.value("--older-than", "AGE", "every run older than this, such as 30d")
+    add.switch("--all", "among the runs of every project")
+
+
+def _gate(add: Flags) -> None:
+    add.switch("--hook", "answer Claude Code's hook, read from standard input")
 
 
 def _chat(add: Flags) -> None:
@@ -178,7 +207,7 @@ def _common(add: Flags) -> None:
     add.switch("--json", "print one JSON object and nothing else")
     add.switch("--host", "short plain output for an agent; implies --wait")
     add.switch("-q --quiet", "print only the verdict")
-    add.listed_in(["run"]).switch("-y --yes", "take the defaults; no picker")
+    add.listed_in(["run", "delete"]).switch("-y --yes", "go ahead without asking")
     add.listed_in(["run", "review"]).switch("--dry-run", "show the plan; start nothing")
     add.listed_in(["run", "review", "resume"]).switch(
         "--no-questions", "debaters assume rather than ask"
@@ -195,7 +224,8 @@ class Subcommand:
     flags: tuple[Callable[[Flags], None], ...] = ()
 
 
-NEW_RUN = (_change, _request, _review, _formats_own, _budgets, _output, _waiting, _calls)
+ANY_RUN = (_failing, _budgets, _full, _output, _waiting, _calls)
+NEW_RUN = (_change, _request, _review, _formats_own, *ANY_RUN)
 SUBCOMMANDS = {
     "run": Subcommand(
         '"Postgres or SQLite?" --rounds 3',
@@ -208,6 +238,21 @@ SUBCOMMANDS = {
         "work, or else this branch. Also takes the flags of run.",
         NEW_RUN,
     ),
+    "ask": Subcommand(
+        'codex,gemini "Is this retry loop safe?"',
+        "Gets a second opinion: one call for each tool, and no judge. Takes the flags of run.",
+        NEW_RUN,
+    ),
+    "reopen": Subcommand(
+        'ID "Traffic will triple in March"',
+        "Gives a finished debate one more round and a new verdict, as a new run.",
+        (_reopen, _following_on, *ANY_RUN),
+    ),
+    "recheck": Subcommand(
+        "--probes-only",
+        "Says what became of each finding or objection, now that the change or plan has moved.",
+        (_recheck, _following_on, *ANY_RUN),
+    ),
     "answer": Subcommand(
         'ID "About 50 requests a second"',
         "Answers the open questions, and goes on.",
@@ -218,7 +263,7 @@ SUBCOMMANDS = {
         "ID --wait 60", "Waits for a verdict or a question. A signal cancels the run.", (_waiting,)
     ),
     "watch": Subcommand("", "Follows a run from its start. Ctrl-C leaves it running."),
-    "show": Subcommand("--full", "Prints the verdict, or the debate so far.", (_show,)),
+    "show": Subcommand("--full", "Prints the verdict, or the debate so far.", (_full,)),
     "resume": Subcommand(
         "ID --replace judge=TOOL",
         "Goes on with a run. No finished turn is repeated.",
@@ -231,18 +276,27 @@ SUBCOMMANDS = {
         (_chat, _calls),
     ),
     "export": Subcommand(
-        "--as html --output verdict.html", "Writes a run as a file to share.", (_export, _output)
+        "--as html --output verdict.html",
+        "Writes a run as a file to share.",
+        (_export, _full, _output),
     ),
     "list": Subcommand("caching", "Lists this project's runs, newest first.", (_list,)),
+    "delete": Subcommand(
+        "ID | --older-than 30d", "Lists the runs that would go, asks, and deletes them.", (_delete,)
+    ),
     "doctor": Subcommand(
         "", "Checks each tool and the config. Spends nothing without --live.", (_doctor, _calls)
     ),
     "demo": Subcommand(
         "review",
         'Plays a scripted debate, or with "review" a review, through the real engine.',
-        (_output, _waiting),
+        (_full, _output, _waiting),
     ),
     "trust": Subcommand("", "Lets this project's files, as they are now, choose commands."),
+    "gate": Subcommand(
+        "on | off", "Has each plan of Claude Code's reviewed before you see it.", (_gate,)
+    ),
+    "mcp": Subcommand("", "Serves debates to an editor, over standard input and output."),
 }
 ALIASES = {"start": "review"}
 

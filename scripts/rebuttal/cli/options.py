@@ -21,6 +21,7 @@ def options_from(call: Invocation) -> Options:
         format=format,
         own=_formats_own(args),
         tools=_tools(args),
+        stances=args.stance,
         judge=args.judge,
         rounds=rounds,
         effort=args.effort,

@@ -21,6 +21,7 @@ class Seat:
     label: str = ""  # the neutral name that prompts use
     family: str | None = None  # the model's vendor, where it is known
     brief: str = ""  # the standpoint that its format gives it
+    stance: str = ""  # the position that the user gave it to argue
 
     @property
     def spec(self) -> str:
@@ -53,6 +54,7 @@ class Request:
     folder: str  # where the run began
     project: str = ""  # the top of its repository; empty means `folder`
     commit: str | None = None  # the project's, when the run began
+    parent: str | None = None  # the id of the run that this one follows on from
     options: dict[str, object] = field(default_factory=dict)  # the format's own
     rounds_given: bool = False
     spare_judges: tuple[Seat, ...] = ()

@@ -41,6 +41,7 @@ class Verdict:
     final_judgment: str
     reasoning: str = ""
     winner: str | None = None  # a role
+    agreed: bool = False  # the sides ended on the same course, so nobody is crowned
     order_stable: bool | None = None  # whether the ruling held with the cases swapped
     outcome: Outcome | None = None
     confidence: float | None = None

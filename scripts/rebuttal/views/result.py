@@ -16,8 +16,8 @@ from rebuttal.views.report import judges_kin
 Json = dict[str, Any]  # on its way out of the program
 SCHEMA_VERSION = 1
 VERDICT_FIELDS = """
-    winner order_stable outcome quality agreements disagreements unresolved recommendation
-    would_change_if criteria experiment decisions notes
+    winner agreed order_stable outcome quality agreements disagreements unresolved
+    recommendation would_change_if criteria experiment decisions notes
 """
 
 
@@ -30,7 +30,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
         "id": run.id,
         "state": run.state,
         "partial": run.partial,
-        **_fields(run.request, "format topic rounds effort"),
+        **_fields(run.request, "parent format topic rounds effort"),
         "transcript": run.transcript,
         "next": (commands or Commands()).next(run),
         "warnings": run.warnings + (judges_kin(run) if verdict else []),
@@ -90,7 +90,8 @@ def _each(records: Iterable[object], names: str) -> list[Json]:
 
 
 def _seat(seat: Seat) -> Json:
-    return _fields(seat, "role tool model") | {"label": seat.label or None}
+    where_given = {"label": seat.label or None, "stance": seat.stance or None}
+    return _fields(seat, "role tool model") | where_given
 
 
 def _objection(objection: Objection) -> Json:
