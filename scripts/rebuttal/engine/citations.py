@@ -17,6 +17,7 @@ PATH = rf"(?<![\w./@~\\+$…-])(?:[A-Za-z]:(?=\\))?(?:[\w./@~\\+$…-]|{ROUTE_FO
 # Only a code span can show that a name holds spaces: `my notes.md:1`.
 SPACED_PATH = r"(?<=`)\w[\w./-]{0,99}+(?: [\w./-]{1,99}+){1,4}(?<=\w)(?=:[\d–-]{1,19}`)"
 WORD = re.compile(f"{SPACED_PATH}|{PATH}")
+LETTER = re.compile(r"[^\W\d]")
 ADDRESS = re.compile(r"\b(?!file:)[a-z]{2,8}://[^\s`)\]]++")
 
 NUMBER = r"L?\d{1,9}+"
@@ -165,7 +166,7 @@ def _paths(prose: str) -> Iterator[_Mention]:
     done = 0
     for word in WORD.finditer(prose):
         path = word[0].rstrip(".")
-        if word.start() < done or len(path) > LONGEST_PATH or not re.search(r"[^\W\d]", path):
+        if word.start() < done or len(path) > LONGEST_PATH or not LETTER.search(path):
             continue
         span = Span(word.start(), word.start() + len(path))
         if mention := _with_its_lines(prose, span, max(done, span.start - 120)):

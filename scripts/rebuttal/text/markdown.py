@@ -51,6 +51,7 @@ def inert(text: str) -> str:
     return _escaped(layout.text, code)
 
 
+@lru_cache(maxsize=4096)
 def inert_line(text: str) -> str:
     """The text as one line, to be placed anywhere: in a heading, a list item or a sentence."""
     line = " ".join(text.split())

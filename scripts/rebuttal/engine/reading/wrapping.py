@@ -1,6 +1,7 @@
 """Undoes what a tool or a slip of the pen puts around a reply, which would hide its own words."""
 
 import re
+from functools import lru_cache
 from textwrap import dedent
 
 from rebuttal.text.layout import Fence, Layout
@@ -12,6 +13,7 @@ QUOTE_SIGN = re.compile(r"^> ?", re.MULTILINE)
 UNQUOTED_LINE = re.compile(r"^[^>\n]", re.MULTILINE)
 
 
+@lru_cache(maxsize=16)  # its markers, its gist and its citations are each read from it
 def reply_layout(reply: str) -> Layout:
     """The layout of a reply as its speaker meant it."""
     text = dedent(reply).strip("\n").rstrip().removeprefix("\ufeff")
