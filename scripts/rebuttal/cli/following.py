@@ -1,7 +1,5 @@
 """Follows a run that another process holds, and shows how any run ends."""
 
-import math
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,9 +10,7 @@ from rebuttal.cli.invocation import Invocation
 from rebuttal.cli.signals import ignore_signals
 from rebuttal.model.gate import fails_its_gate
 from rebuttal.model.run import Run
-from rebuttal.service import amendments, history
-
-POLL = 0.05
+from rebuttal.service import amendments, history, waiting
 
 
 def wait_for(call: Invocation, folder: Path) -> int:
@@ -26,13 +22,7 @@ def wait_for(call: Invocation, folder: Path) -> int:
 
 def follow(reader: history.Reader, display: Display, seconds: float | None) -> Run:
     """Until no process holds the run, or for `seconds`."""
-    deadline = math.inf if seconds is None else time.monotonic() + seconds
-    while True:
-        reader.catch_up(display.event)
-        if not reader.run.held or time.monotonic() >= deadline:
-            return reader.run
-        display.tick(reader.run, history.progress_of(reader.folder))
-        time.sleep(POLL)
+    return waiting.follow(reader, seconds, display.event, display.tick)
 
 
 def finish(display: Display, work: Callable[[], Run], only_watching: bool = False) -> int:

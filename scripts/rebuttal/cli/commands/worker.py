@@ -1,16 +1,16 @@
-"""The detached worker. Only `detaching.start_a_worker` runs it."""
+"""The detached worker. Only `workers.start_a_worker` runs it."""
 
 import json
 import os
 from pathlib import Path
 
-from rebuttal.cli.detaching import Order
 from rebuttal.cli.driving import advance_here
 from rebuttal.cli.invocation import Invocation
 from rebuttal.errors import RunBusy
 from rebuttal.model.events import Event, Opened
 from rebuttal.model.run import Run
 from rebuttal.service.sessions import Terms
+from rebuttal.service.workers import Order
 
 
 def main(call: Invocation) -> int:
