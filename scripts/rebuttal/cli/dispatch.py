@@ -38,7 +38,7 @@ def _run(argv: list[str], launcher: Launcher | None) -> int:
         name, args = "worker", Namespace(order=argv[1])
     else:
         name, args = route(argv)
-    if name != "doctor":
+    if name not in ("doctor", "gate"):  # a hook that exits 2 would block its host
         refuse_to_nest()
     # Only this one command is loaded, so that `status` does not wait for the engine.
     command = import_module(f"rebuttal.cli.commands.{name}")

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rebuttal.cli import detaching
 from rebuttal.cli.asking import ask_in_place
 from rebuttal.cli.chatting import offer_chat
 from rebuttal.cli.displays import display_for
@@ -17,7 +16,7 @@ from rebuttal.errors import RunBusy, RunLost, StorageError
 from rebuttal.model.events import Closing, Failed
 from rebuttal.model.run import Run
 from rebuttal.request.settings import Settings
-from rebuttal.service import amendments, history
+from rebuttal.service import amendments, history, workers
 from rebuttal.service.notifications import notifier
 from rebuttal.service.sessions import Terms, advance
 
@@ -71,10 +70,10 @@ def _work_on(call: Invocation, reader: history.Reader, terms: Terms, display: Di
     folder = reader.folder
     if call.patience is None:
         return _in_the_foreground(folder, replace(terms, attended=call.at_a_terminal), display)
-    detaching.start_a_worker(folder, terms, call.launcher)
+    workers.start_a_worker(folder, terms, call.script)
     run = follow(reader, display, call.patience)
     if run.state == "interrupted":
-        display.warn(detaching.last_words(folder))
+        display.warn(workers.last_words(folder))
     return run
 
 

@@ -48,6 +48,11 @@ class Invocation:
         return self.launcher.install_extra if self.launcher else None
 
     @property
+    def script(self) -> str | None:
+        """The launcher's path, where that was the way in."""
+        return self.launcher.path if self.launcher else None
+
+    @property
     def program(self) -> str:
         """Our own command, spelled as the skill's permission rule spells it."""
         if not self.launcher:
