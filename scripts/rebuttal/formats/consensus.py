@@ -5,6 +5,7 @@ from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.formats.shared.going_on import OPTIONS, go_on
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
+from rebuttal.model.request import Request
 from rebuttal.model.run import Presentation, Run
 from rebuttal.model.verdict import Disagreement, Position, Verdict
 from rebuttal.text.comparing import same_words
@@ -83,6 +84,12 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     )
 
 
+def _check_in(request: Request) -> str:
+    if request.no_questions:
+        return ""
+    return f"If they have not agreed by then, a terminal asks you whether to buy {MORE} more."
+
+
 def aidebate_fields(run: Run) -> dict[str, object]:
     """The fields of aidebate's JSON, for programs that were written against that tool."""
     guidance = [each for each in run.questions if each.answered_at and each.answer not in OPTIONS]
@@ -115,6 +122,8 @@ FORMAT = Format(
     topic_from_an_editor=True,
     usual_export="json",
     presentation=Presentation(
-        length=lambda request: count(request.rounds, "message"), json_fields=aidebate_fields
+        length=lambda request: count(request.rounds, "message"),
+        check_in=_check_in,
+        json_fields=aidebate_fields,
     ),
 )

@@ -10,7 +10,7 @@ from rebuttal.engine.schemas import Filled, Form, Fraction, Schema
 from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.formats.shared.going_on import go_on
 from rebuttal.model.events import Turn
-from rebuttal.model.request import JUDGE
+from rebuttal.model.request import JUDGE, Request
 from rebuttal.model.run import Presentation
 from rebuttal.model.verdict import Verdict
 
@@ -85,6 +85,13 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     )
 
 
+def _check_in(request: Request) -> str:
+    if request.rounds_given or request.no_questions or request.rounds <= CHECK_IN_EVERY:
+        return ""
+    calls = len(request.debaters) * CHECK_IN_EVERY
+    return f"It asks you whether to go on after every {CHECK_IN_EVERY} rounds ({calls} calls)."
+
+
 def _consequences(verdict: Verdict) -> list[str]:
     return [f"Trade-off: {each}" for each in verdict.sections[TRADE_OFFS]]
 
@@ -99,5 +106,5 @@ FORMAT = Format(
     effort="max",
     judge="debater",
     offers_seats=False,
-    presentation=Presentation(consequences=_consequences),
+    presentation=Presentation(check_in=_check_in, folded=(TRADE_OFFS,), consequences=_consequences),
 )

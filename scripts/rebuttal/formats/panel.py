@@ -8,8 +8,10 @@ from rebuttal.engine.rulings import Ruling
 from rebuttal.engine.schemas import Choice, Form
 from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.model.events import Turn
+from rebuttal.model.run import Presentation
 from rebuttal.model.verdict import Verdict
 
+WHO_MOVED = "Who moved, and why"
 WENT = {True: "moved", False: "held", None: "was not assessed by the judge"}
 
 
@@ -61,9 +63,7 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
             f"{debate.run.name(role)} {WENT[moved]}. {why} "
             f"Opened with “{opening}” and ended with “{final}”"
         )
-    return replace(
-        ruled.verdict(), sections={"Who moved, and why": lines}, details={"movements": movements}
-    )
+    return replace(ruled.verdict(), sections={WHO_MOVED: lines}, details={"movements": movements})
 
 
 FORMAT = Format(
@@ -73,4 +73,5 @@ FORMAT = Format(
     fewest=3,
     rounds=Rounds(usual=1, most=3),
     arguing_calls=lambda request: len(request.debaters) * (request.rounds + 2),
+    presentation=Presentation(folded=(WHO_MOVED,)),
 )

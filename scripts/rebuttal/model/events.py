@@ -178,9 +178,8 @@ class Reseated(Stamped, Seat):
     @classmethod
     def to(cls, seat: Seat, warning: str) -> "Reseated":
         """The event that puts `seat` in its role."""
-        return cls(
-            seat.role, seat.tool, seat.model, seat.label, seat.family, seat.brief, warning=warning
-        )
+        place = (seat.role, seat.tool, seat.model, seat.label, seat.family, seat.brief, seat.stance)
+        return cls(*place, warning=warning)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,7 +28,12 @@ class Presentation:
     """What a format tells the views about its runs, so that no view knows a format."""
 
     length: Callable[[Request], str] = lambda request: count(request.rounds, "round")
+    check_in: Callable[[Request], str] = lambda request: ""  # when it asks whether to go on
+    heading: str = "Verdict"  # what the report calls itself
     winner: str = "Winner"  # what the report calls that seat
+    # Of a verdict's `sections`. Any that neither names is on the first screen, whole.
+    to_do: str = ""  # the one that says what to do, the most urgent first
+    folded: tuple[str, ...] = ()  # those that only the full report has
     consequences: Callable[[Verdict], list[str]] = lambda verdict: []  # for a decision record
     json_fields: Callable[["Run"], dict[str, object]] = lambda run: {}  # added to the result
 
@@ -84,6 +89,7 @@ class Run:
         self.seats = {seat.role: seat for seat in start.request.seats}
         self.warnings = list(start.request.warnings)
         self.usage = Usage()
+        self.followed_by: list[str] = []  # the ids of the runs whose parent it is, the oldest first
 
         # Finished work, by the key under which a replay asks for it.
         self.turns: dict[str, Turn] = {}
@@ -100,6 +106,7 @@ class Run:
 
         self.session: events.Opened | None = None  # the latest
         self.in_flight: set[str] = set()  # the keys of its unfinished calls
+        self.failed_tries: dict[str, events.Attempt] = {}  # by tool, where it was its latest call
         self.held = False  # whether a process is working on the run
         self.closed: State | None = None  # how that session ended, if it has
         self.failure: events.Failed | None = None
@@ -120,8 +127,12 @@ class Run:
         self._apply_users_word(event)
 
     def note_lock(self, held: bool) -> None:
-        """Takes in the one fact that no event can hold: whether a process has the run's lock."""
+        """Takes in a fact that no event can hold: whether a process has the run's lock."""
         self.held = held
+
+    def note_followers(self, ids: Iterable[str]) -> None:
+        """Takes in the runs that follow on from it, which its own journal never records."""
+        self.followed_by = list(ids)
 
     def _apply_session(self, event: Event) -> None:
         self.closed = STATE_AFTER.get(event.type, self.closed)
@@ -146,6 +157,9 @@ class Run:
         match event:
             case events.Called():
                 self.in_flight.add(event.key)
+                self.failed_tries.pop(event.tool, None)
+            case events.Attempt():
+                self.failed_tries[self.seats[event.role].tool] = event
             case events.Turn():
                 self.in_flight.discard(event.key)
                 self.turns[event.key] = event

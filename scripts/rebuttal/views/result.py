@@ -31,6 +31,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
         "state": run.state,
         "partial": run.partial,
         **_fields(run.request, "parent format topic rounds effort"),
+        "followed_by": run.followed_by,
         "transcript": run.transcript,
         "next": (commands or Commands()).next(run),
         "warnings": run.warnings + (judges_kin(run) if verdict else []),

@@ -5,7 +5,7 @@ from functools import partial
 from rebuttal.engine.judging import ruling_calls
 from rebuttal.formats.review.files import review_files
 from rebuttal.formats.review.options import OPTIONS, REVISE, STRATEGIST, STRATEGIST_ROUNDS
-from rebuttal.formats.review.position import conclude, consequences
+from rebuttal.formats.review.position import ACTIONS, FOLDED, conclude, consequences
 from rebuttal.formats.review.rules import argue
 from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.formats.shared.lenses import lenses
@@ -38,6 +38,8 @@ FORMAT = Format(
     presentation=Presentation(
         length=lambda request: f"{request.rounds} + {STRATEGIST_ROUNDS.of(request)} rounds",
         winner="Stronger critic",
+        to_do=ACTIONS,
+        folded=FOLDED,
         consequences=consequences,
     ),
     files=review_files,

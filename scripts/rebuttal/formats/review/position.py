@@ -18,6 +18,7 @@ from rebuttal.model.verdict import Outcome, Verdict, is_worse
 
 ACTIONS = "Actions, by priority"
 TRADE_OFFS = "Issues: trade-offs"
+FOLDED = ("Issues: facts", TRADE_OFFS, "Issues: constraints", "What was resolved", "Dissent")
 # The best outcome that a blocker allows, by its status.
 CEILINGS: dict[Outcome, tuple[str, ...]] = {
     "BLOCKED": ("open",),
