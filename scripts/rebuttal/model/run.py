@@ -30,6 +30,7 @@ class Presentation:
     length: Callable[[Request], str] = lambda request: count(request.rounds, "round")
     check_in: Callable[[Request], str] = lambda request: ""  # when it asks whether to go on
     heading: str = "Verdict"  # what the report calls itself
+    quotes_its_turns: bool = False  # the verdict holds them whole, so no view says them twice
     winner: str = "Winner"  # what the report calls that seat
     # Of a verdict's `sections`. Any that neither names is on the first screen, whole.
     to_do: str = ""  # the one that says what to do, the most urgent first

@@ -17,6 +17,7 @@ class Options:
     format: str | None = None
     own: dict[str, object] = field(default_factory=dict)  # a format's own options, by name
     tools: list[str] = field(default_factory=list)
+    without: list[str] = field(default_factory=list)  # tools or vendors that take no seat
     stances: list[str] = field(default_factory=list)  # one for each seat, in order
     defender: str | None = None
     judge: str | None = None
