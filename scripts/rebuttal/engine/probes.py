@@ -36,7 +36,18 @@ class Probes:
         for turn in turns:
             first = len(self._run.probes) + len(written) + 1
             written += self._written_in(turn, batch.moves, first)
-        tasks = [asyncio.create_task(self._result_of(probe)) for probe in written]
+        return await self._with_results(batch, written)
+
+    async def again(self, key: str, saved: Sequence[Probe]) -> Batch:
+        """A batch of saved probes, with the results that they have now."""
+        unrun = []
+        for probe in saved:
+            blank = replace(probe, shows="not_run", why="", before=None, after=None)
+            unrun.append(replace(blank, at_first=probe.failure))
+        return await self._with_results(Batch(key=key), unrun)
+
+    async def _with_results(self, batch: Batch, probes: Sequence[Probe]) -> Batch:
+        tasks = [asyncio.create_task(self._result_of(probe)) for probe in probes]
         try:
             batch = replace(batch, probes=list(await asyncio.gather(*tasks)))
         finally:

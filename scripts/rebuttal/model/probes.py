@@ -50,6 +50,7 @@ class Probe:
     before: Side | None = None
     after: Side | None = None
     mends: str | None = None  # the broken probe that it replaces
+    at_first: Side | None = None  # how it first failed, once a recheck has run it again
 
     @property
     def file(self) -> str:
@@ -57,6 +58,13 @@ class Probe:
         return f"probes/{PurePath(self.id).name}.sh"  # the id may come from someone else's journal
 
     @property
+    def failure(self) -> Side | None:
+        """How it failed when it was written; None if it passed, was broken or was not run."""
+        if self.at_first is None and self.shows in ("regression", "fails"):
+            return self.after
+        return self.at_first
+
+    @property
     def needs_mending(self) -> bool:
         """Whether its author's next turn is asked for a better script. That is done only once."""
-        return self.shows == "broken" and self.mends is None
+        return self.shows == "broken" and self.mends is None and self.at_first is None
