@@ -120,6 +120,7 @@ STATUSES: dict[int | None, FailureKind] = {
 
 ADVICE: dict[FailureKind, str] = {
     "missing": "{name} could not be started ({detail}). {install} Or seat another with {replace}.",
+    "barred": "{detail}. In a saved run, seat an allowed tool with {replace}.",
     "version": "{name} cannot be used: {detail}.",
     "option": "{name} refused an option ({detail}). "
     "Check tools.{name}.args and the version of {name}.",

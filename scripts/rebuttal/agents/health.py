@@ -157,7 +157,7 @@ class LiveCalls:
         tries = []
         for health in tools:
             tool = self.toolbox.tool(health.name)
-            if health.installed and (tool.model or not tool.needs_model):
+            if health.installed and not tool.barred and (tool.model or not tool.needs_model):
                 tries.append(self._try(health))
         await asyncio.gather(*tries)
 

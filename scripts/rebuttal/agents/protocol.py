@@ -16,6 +16,7 @@ OnProgress = Callable[[ProgressKind, str], None]
 
 FailureKind = Literal[
     "missing",  # the program could not be started
+    "barred",  # the config does not allow this tool
     "version",  # the program is too old or too new for our flags
     "option",  # it refused a flag
     "login",

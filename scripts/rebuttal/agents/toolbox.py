@@ -69,6 +69,8 @@ class Toolbox:
         if name not in self.tools:
             raise UsageError(f'There is no tool "{name}". {did_you_mean(name, self.tools)}')
         tool = self.tools[name]
+        if tool.barred:
+            raise UsageError(tool.barred)
         if not tool.available:
             raise UsageError(
                 f"{name} is not installed: {tool.command[0]} is not on PATH. {tool.install} "
@@ -120,8 +122,10 @@ class Toolbox:
         return not self.untrusted_code(name, project)
 
     async def reply(self, name: str, call: Call, progress: OnProgress) -> Reply:
-        """Makes one call to a tool, or raises Failure."""
+        """Makes one call to a tool, or raises Failure. No call to a model goes any other way."""
         tool = self.tool(name)
+        if tool.barred:
+            raise Failure("barred", tool.barred)
         if not tool.available:
             raise Failure("missing", "it is not on PATH")
         call = replace(call, model=call.model or tool.model)

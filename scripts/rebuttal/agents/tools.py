@@ -79,6 +79,7 @@ class Tool:
     project_code: dict[str, str] = field(default_factory=dict)  # glob -> text that makes it code
     local: bool = False  # a debate among such tools is not shown to another vendor's judge
     picked: bool = True  # whether it may be seated without being named
+    barred: str = ""  # why the config's `allow` keeps every call from it
 
     @property
     def path(self) -> str | None:

@@ -13,7 +13,8 @@ def options_from(call: Invocation) -> Options:
     """All but the request's words and the plan's file, which each subcommand reads its own way."""
     args = call.args
     format, rounds = _format_and_rounds(args)
-    in_ci = bool(args.fail_on or args.fail_at) and not args.host and not call.at_a_terminal
+    unattended = not args.host and not call.at_a_terminal
+    in_ci = bool(args.fail_on or args.fail_at) and unattended
     return Options(
         plan="-" if args.stdin else None,
         target=_target(args),
@@ -35,6 +36,7 @@ def options_from(call: Invocation) -> Options:
         web=args.web,
         probes=args.probes,
         no_questions=args.no_questions or in_ci,
+        unattended=unattended,
         on_failure=args.on_failure,
         fail_on=args.fail_on,
         fail_at=args.fail_at,

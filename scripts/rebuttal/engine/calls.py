@@ -72,8 +72,9 @@ class Caller:
         return [stream.snapshot(self.redact) for stream in self._streams.values()]
 
     def can_reach(self, seat: Seat) -> bool:
-        """Whether a seat's tool is installed."""
-        return self._toolbox.tool(seat.tool).available
+        """Whether a seat's tool is installed and allowed."""
+        tool = self._toolbox.tool(seat.tool)
+        return tool.available and not tool.barred
 
     async def call(
         self, seat: Seat, stage: str, call: Call, admit: Callable[[], None] = lambda: None

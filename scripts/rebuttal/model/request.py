@@ -40,6 +40,7 @@ class Context:
     kind: str  # the tag around it in a prompt, such as plan, file, diff or text
     name: str
     text: str
+    first_line: int | None = None  # its number in the file, where the text is only a part of one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,7 @@ class Request:
     options: dict[str, object] = field(default_factory=dict)  # the format's own
     rounds_given: bool = False
     spare_judges: tuple[Seat, ...] = ()
+    allow: tuple[str, ...] | None = None  # the only tools that may ever be shown it; None is all
     both_orders: bool = True
     context: tuple[Context, ...] = ()
     change: Change | None = None  # where that is its subject

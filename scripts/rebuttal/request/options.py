@@ -25,7 +25,7 @@ class Options:
     effort: str | None = None
     seat_models: dict[int, str] = field(default_factory=dict)  # by place
     tool_models: dict[str, str] = field(default_factory=dict)  # by tool
-    context: list[str] = field(default_factory=list)  # diff, file=PATH or none
+    context: list[str] = field(default_factory=list)  # each a path, a glob, diff or none
     context_text: str = ""
     exclude: list[str] = field(default_factory=list)  # patterns of files to leave out of a diff
     system_prompt_file: str | None = None
@@ -34,6 +34,7 @@ class Options:
     web: bool = False
     probes: bool | None = None
     no_questions: bool = False
+    unattended: bool = False  # no terminal and no host, so a review with a gate asks nothing
     on_failure: str | None = None
     fail_on: str | None = None
     fail_at: str | None = None
