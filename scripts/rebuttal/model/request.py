@@ -58,6 +58,7 @@ class Request:
     parent: str | None = None  # the id of the run that this one follows on from
     options: dict[str, object] = field(default_factory=dict)  # the format's own
     rounds_given: bool = False
+    own_rounds_given: tuple[str, ...] = ()  # the format's own counts of rounds that the user set
     spare_judges: tuple[Seat, ...] = ()
     allow: tuple[str, ...] | None = None  # the only tools that may ever be shown it; None is all
     both_orders: bool = True

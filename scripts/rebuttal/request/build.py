@@ -75,6 +75,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
         spare_judges=tuple(judges) if len(judges) > 1 else (),
         rounds=choices.rounds,
         rounds_given=options.rounds is not None or config.rounds is not None,
+        own_rounds_given=choices.own_rounds_given,
         effort=effort,
         both_orders=effort != "low",
         options={each.name: each.among(choices.own) for each in format.options if each.is_saved},

@@ -39,6 +39,12 @@ class Choices:
         return self._rounds(self._standing_for("rounds"))
 
     @property
+    def own_rounds_given(self) -> tuple[str, ...]:
+        """The names of the format's own counts of rounds that a flag or the config sets."""
+        counts = [option for option in self._format.options if option.counts_rounds]
+        return tuple(option.name for option in counts if self._value(option) is not None)
+
+    @property
     def warnings(self) -> list[str]:
         """What the user asked for, and may regret."""
         enough = self._format.rounds.enough
