@@ -3,12 +3,13 @@
 import math
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ByteSize,
@@ -22,9 +23,11 @@ from pydantic_core import ErrorDetails
 from rebuttal.agents.preferences import TransportName
 from rebuttal.agents.protocol import REPLY_LIMIT
 from rebuttal.errors import UsageError, did_you_mean
-from rebuttal.formats import all_formats
+from rebuttal.formats import all_formats, format_for
 from rebuttal.formats.shared.declaration import Format
 from rebuttal.formats.shared.options import Option
+from rebuttal.model.gate import FAILING_OUTCOMES
+from rebuttal.model.objections import SEVERITIES
 from rebuttal.model.probes import MEGABYTE, ProbeLimits
 from rebuttal.text.files import CONTEXT_LIMIT
 
@@ -56,9 +59,33 @@ def _split_as_a_shell(value: object) -> object:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+def _one_of(choices: Collection[str]) -> Callable[[str], str]:
+    def chosen(value: str) -> str:
+        if value.lower() not in choices:
+            raise ValueError(f"it should be one of {', '.join(choices)}")
+        return value.lower()
+
+    return chosen
+
+
+def _tools_alone(names: list[str]) -> list[str]:
+    if any(":" in name or " " in name for name in names):
+        raise ValueError("it should list tools without their models, as in [TOOL, TOOL]")
+    return [name.lower() for name in names if name]
+
+
+def _without_a_currency(value: object) -> object:
+    return value.removeprefix("$") if isinstance(value, str) else value
+
+
+def _switch_as_a_section(value: object) -> object:
+    return {"enabled": value} if isinstance(value, str) else value
+
+
 Words = Annotated[list[str], BeforeValidator(_split_as_a_shell)]
 Names = Annotated[list[str], BeforeValidator(_split_at_commas)]
-Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Amount = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Seconds = Amount
 Size = Annotated[ByteSize, BeforeValidator(_binary_units), Field(gt=0)]
 Effort = Annotated[
     Literal["low", "medium", "high", "max"], BeforeValidator(lambda value: str(value).lower())
@@ -126,15 +153,37 @@ class Notification(Section):
     command: Words | None = None
 
 
+class Gate(Section):
+    """The review of a plan before its host offers it. Only `debate gate on` turns that on."""
+
+    enabled: bool = True
+    tools: Names = []
+    timeout: Annotated[Seconds, Field(le=1500)] = 600
+
+
+class Failing(Section):
+    """When a review, of a plan or of a change, exits 3."""
+
+    fail_on: Annotated[str, AfterValidator(_one_of(FAILING_OUTCOMES))] | None = None
+    fail_at: Annotated[str, AfterValidator(_one_of(SEVERITIES))] | None = None
+
+
 class Config(Section):
     """The keys that hold in every format. `with_formats` adds a section for each one's own."""
 
+    # Read it from `Settings.allowance`, since no file's list replaces another's.
+    allow: Annotated[Names, AfterValidator(_tools_alone)] | None = None
     debaters: Names = []
     judge: str | None = None
     rounds: Annotated[int, Field(ge=1, le=100)] | None = None
     effort: Effort | None = None
     timeout: Seconds | None = None
+    max_calls: Annotated[int, Field(ge=1)] | None = None
+    max_minutes: Amount | None = None
+    max_cost: Annotated[Amount, BeforeValidator(_without_a_currency)] | None = None
+    runs_dir: str | None = None  # `runs_folder.runs_root` reads it
     prompts: str | None = None
+    gate: Annotated[Gate, BeforeValidator(_switch_as_a_section)] = Gate()
     retry: Retry = Retry()
     limits: Limits = Limits()
     probes: Probes = Probes()
@@ -158,7 +207,8 @@ def with_formats() -> type[Config]:
             if option.in_config
         }
         if keys:
-            section = create_model(name, __base__=Section, **keys)
+            base = Failing if name == format_for("plan") else Section
+            section = create_model(name, __base__=base, **keys)
             sections[name] = (section, Field(default_factory=section))
     return create_model("Config", __base__=Config, **sections)
 
@@ -184,7 +234,8 @@ def _in_words(fault: ErrorDetails, spelled: Mapping[str, str]) -> str:
     key = ".".join([*parents, last])
     if fault["type"] == "extra_forbidden":
         return f'unknown key "{key}". {did_you_mean(last, _keys_under(parents))}'
-    wanted = fault["msg"][:1].lower() + fault["msg"][1:]
+    wanted = fault["msg"].removeprefix("Value error, ")
+    wanted = wanted[:1].lower() + wanted[1:]
     if fault["type"] == "model_type":
         wanted = "it should hold keys and values"
     hint = ' To choose who debates, use "debaters".' if key == "tools" else ""

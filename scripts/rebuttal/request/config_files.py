@@ -1,7 +1,6 @@
-"""Finds and reads config files, and holds an untrusted one to what is harmless."""
+"""Reads config files, and holds an untrusted one to what is harmless."""
 
 import os
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,33 +12,16 @@ from rebuttal.request.yaml_config import load_yaml
 from rebuttal.text.files import Warn, read_text
 from rebuttal.text.paths import looks_like_a_path, why_off_limits
 
-# Where a folder has several, the later ones win.
-PROJECT_FILES = (
-    "pyproject.toml",
-    ".multi_model_debate.toml",
-    "multi_model_debate.toml",
-    ".debate.yml",
-    ".debate.yaml",
-)
-PEERS_TABLE = re.compile(rb"tool\.\W?multi-model-debate")
 HARMLESS = ("model", "timeout", "temperature", "context_window")  # of a tool's keys
+TRUSTED_ONLY = ("runs_dir", "gate")
 
 
-def project_files(folder: str) -> list[Path]:
-    """The config files of the nearest folder, from this one up, that has any."""
-    for parent in (Path(folder), *Path(folder).parents):
-        found = [parent / name for name in PROJECT_FILES if _is_config(parent / name)]
-        if found:
-            return found
-    return []
-
-
-def _is_config(path: Path) -> bool:
-    if not os.path.isfile(path):
-        return False
-    if path.name != "pyproject.toml":
-        return True
-    return os.access(path, os.R_OK) and bool(PEERS_TABLE.search(path.read_bytes()))
+def allowed_by(path: Path) -> list[str] | None:
+    """The `allow` of a file whose other keys do not apply, and so need not be right without one."""
+    if "allow" not in read_text(path):
+        return None
+    names: list[str] | None = read_config(path, warn=lambda warning: None).get("allow")
+    return names
 
 
 def read_config(path: Path, warn: Warn) -> Layer:
@@ -63,8 +45,8 @@ def read_config(path: Path, warn: Warn) -> Layer:
 
 
 @dataclass(frozen=True)
-class PathKey:
-    """A key of a layer whose value, or each of whose values, may name a file or a folder."""
+class Key:
+    """A key of a layer that holds a text, or a list of texts."""
 
     section: Layer
     name: str
@@ -77,21 +59,38 @@ class PathKey:
         return value if isinstance(value, list) else [value]
 
     def set(self, values: list[str]) -> None:
-        """Gives it new values, in the shape that it had."""
-        self.section[self.name] = values if isinstance(self.section[self.name], list) else values[0]
+        """Gives it new values, in the shape that it had. With none, it is unset."""
+        if not values:
+            del self.section[self.name]
+        elif isinstance(self.section[self.name], list):
+            self.section[self.name] = values
+        else:
+            self.section[self.name] = values[0]
 
     def is_a_path(self, value: str) -> bool:
         """Whether a value is one by its look. The rest may be names or texts."""
         return self.name == "prompts" or looks_like_a_path(value)
 
 
-def _keys_with_paths(layer: Layer) -> Iterator[PathKey]:
+def _keys_with_paths(layer: Layer) -> Iterator[Key]:
     if "prompts" in layer:
-        yield PathKey(layer, "prompts", "prompts")
+        yield Key(layer, "prompts", "prompts")
     for name, format in all_formats().items():
         for option in format.options:
-            if option.shapes_briefs and option.name in layer.get(name, {}):
-                yield PathKey(layer[name], option.name, f"{name}.{option.name}")
+            if option.shapes_briefs and layer.get(name, {}).get(option.name):
+                yield Key(layer[name], option.name, f"{name}.{option.name}")
+
+
+def keys_with_seats(layer: Layer) -> Iterator[Key]:
+    """The keys that say who sits where."""
+    for name in ("debaters", "judge"):
+        if layer.get(name):
+            yield Key(layer, name, name)
+    for name, format in all_formats().items():
+        for option in format.options:
+            seats = option.stands_for in ("tools", "judge", "defender")
+            if seats and layer.get(name, {}).get(option.name):
+                yield Key(layer[name], option.name, f"{name}.{option.name}")
 
 
 def remove_untrusted(layer: Layer, project: Path, known_tools: Collection[str]) -> list[str]:
@@ -108,6 +107,7 @@ def remove_untrusted(layer: Layer, project: Path, known_tools: Collection[str]) 
     if layer.get("notification", {}).pop("command", None):
         skipped.append("notification.command")
     skipped += [f"probes.{key}" for key in layer.pop("probes", {})]
+    skipped += [key for key in TRUSTED_ONLY if layer.pop(key, None) is not None]
     for key in _keys_with_paths(layer):
         # Whatever a value looks like, it is checked if any file goes by that name.
         # An option may also take several, with commas between them.

@@ -56,3 +56,10 @@ class Documents:
         """The Markdown files in one of our folders of prompts, by their names less `.md`."""
         paths = sorted((BUILT_IN / folder).glob("*.md"))
         return {path.stem: path.read_text(encoding="utf-8").strip() for path in paths}
+
+
+def seen_from(folder: str, path: str) -> str:
+    """A path that starts from `folder`, spelled so that this process can open it."""
+    if path == STANDARD_INPUT or folder == os.getcwd():
+        return path
+    return os.path.join(folder, os.path.expanduser(path))

@@ -81,7 +81,7 @@ def check_up(config: str | None, live_seconds: float | None, run_calls: RunCalls
         problems.append(f"The judge could not rule. {ruling.problem}")
     if not any(tool.ready for tool in tools):
         problems.append("No tool is ready. Install one from the table, and sign in to it.")
-    files = [str(path) for path in settings.files]
+    files = list(dict.fromkeys([*map(str, settings.files), *settings.allowance.lists]))
     return Checkup(tools, files, problems, settings.warnings, ruling, sandbox)
 
 
@@ -97,7 +97,7 @@ async def _try_live(
     silent = {tool.name for tool in tools if tool.live == "failed"}
     judges = [seat for seat in request.seats if seat.role == JUDGE]
     for judge in (*judges, *request.spare_judges):
-        if judge.tool not in silent:
+        if judge.tool not in silent and not settings.tools[judge.tool].barred:
             effort = judges_effort(request.effort)
             return await _ask_for_a_ruling(calls, judge, effort, Templates(settings.prompts))
     return TrialRuling(judges[0].tool, f"{judges[0].tool} did not answer; see its row.")

@@ -1,6 +1,5 @@
 """From what a door was asked for to a saved run that has not yet made a call."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,9 @@ from rebuttal.errors import UsageError
 from rebuttal.formats import get_format
 from rebuttal.model.request import Request
 from rebuttal.request.build import build_request, understood
+from rebuttal.request.defaults import completed
 from rebuttal.request.options import Options
+from rebuttal.request.runs_folder import runs_root
 from rebuttal.request.settings import Settings
 from rebuttal.service.tools import InstallExtra, open_toolbox
 from rebuttal.store import catalog
@@ -27,15 +28,18 @@ def prepare(
     install_extra: InstallExtra | None = None,
     dry_run: bool = False,
 ) -> Request:
-    """A request that can run. Nothing is started or saved.
+    """A request that can run in the settings' folder. Nothing is started or saved.
 
     A seat that cannot work is refused, or in a dry run only warned of.
     """
     try:
-        request = build_request(options, settings, os.getcwd())
+        options = completed(understood(options, settings), settings)
+        request = build_request(options, settings, settings.folder)
     except UsageError as error:
         # The cause may be a tool that an untrusted config defines.
         raise UsageError("\n".join([str(error), *settings.warnings])) from None
+    settings = settings.for_files(request.inputs)
+    request = _within_what_is_allowed(request, settings)
     refuse_an_unknown_ending(request)
     Templates(settings.prompts).check()
 
@@ -56,7 +60,7 @@ def prepare(
 
 def create(request: Request, runs_dir: str | Path | None) -> Path:
     """Saves a new run, and returns its folder."""
-    return catalog.create(catalog.runs_root(runs_dir), request)
+    return catalog.create(runs_root(runs_dir, request.folder, request.config), request)
 
 
 def refuse_an_unknown_ending(request: Request) -> None:
@@ -67,6 +71,16 @@ def refuse_an_unknown_ending(request: Request) -> None:
         )
     if kind_of(request.output or "") == "sarif" and not request.change:
         raise UsageError(ONLY_FOR_A_CHANGE)
+
+
+def _within_what_is_allowed(request: Request, settings: Settings) -> Request:
+    """A seat that is barred is refused in a dry run too, since no set-up would mend that."""
+    for seat in request.seats:
+        why = settings.allowance.why_not(seat.tool)
+        if why:
+            raise UsageError("\n".join([why, *settings.warnings]))
+    spares = [seat for seat in request.spare_judges if not settings.tools[seat.tool].barred]
+    return replace(request, allow=settings.allowance.names, spare_judges=tuple(spares))
 
 
 def _kept_outside(request: Request, toolbox: Toolbox) -> list[str]:

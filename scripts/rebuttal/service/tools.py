@@ -4,12 +4,15 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from rebuttal.agents.preferences import PREFERRED, PREFERRED_API
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.agents.web_apis import api_key
 from rebuttal.errors import UsageError
+from rebuttal.model.request import Request
 from rebuttal.model.run import Run
+from rebuttal.request.allowance import Allowance
 from rebuttal.request.settings import Settings, load_settings
 from rebuttal.request.trust import is_trusted
 from rebuttal.service import demo
@@ -22,14 +25,40 @@ def settings_here(config: str | None = None) -> Settings:
     return load_settings(os.getcwd(), config)
 
 
+def settings_in(folder: str | Path, config: str | None = None) -> Settings:
+    """The settings for a new run in any folder, from which its relative paths then start."""
+    return load_settings(whole_folder(folder), config)
+
+
+def whole_folder(folder: str | Path) -> str:
+    """A caller's folder, spelled as a process that works in it would spell it."""
+    whole = os.path.realpath(os.path.expanduser(folder))
+    if not os.path.isdir(whole):
+        raise UsageError(f"{folder} is not a folder. Give the folder of the project.")
+    return whole
+
+
 def settings_for(run: Run, config: str | None = None) -> Settings:
     """Today's settings for a saved run, whose folder or config may be gone."""
     request = run.request
     if not config and request.config and os.path.isfile(request.config):
         config = request.config
     folder = request.folder if os.path.isdir(request.folder) else os.getcwd()
-    settings = load_settings(folder, config)
-    return replace(settings, tools=demo.speakers(request)) if request.scripted else settings
+    settings = load_settings(folder, config and os.path.abspath(os.path.expanduser(config)))
+    if request.scripted:
+        return replace(settings, tools=demo.speakers(request))
+    return bound_to(request, settings)
+
+
+def bound_to(request: Request, settings: Settings) -> Settings:
+    """The settings, with only the tools that a run was allowed when it began, and still is."""
+    if request.scripted:
+        return settings
+    configs = [Path(request.config)] if request.config and os.path.isfile(request.config) else []
+    settings = settings.for_files([request.folder, *request.inputs], configs)
+    return settings.within(
+        Allowance().narrowed("the config that the run began with", request.allow)
+    )
 
 
 def open_toolbox(settings: Settings, folder: str) -> Toolbox:
@@ -39,7 +68,7 @@ def open_toolbox(settings: Settings, folder: str) -> Toolbox:
 
 def toolbox_for(run: Run, settings: Settings, install_extra: InstallExtra | None) -> Toolbox:
     """The same, with each of a run's seats made ready."""
-    toolbox = open_toolbox(settings, run.request.folder)
+    toolbox = open_toolbox(bound_to(run.request, settings), run.request.folder)
     for seat in run.seats.values():
         with suppress(UsageError):  # it fails in its own turn, if it still has one
             toolbox.require(seat.tool, seat.model, install_extra)
@@ -58,6 +87,7 @@ def tool_for_every_seat(settings: Settings, model: str | None) -> str | None:
         return None
     if PREFERRED in installed:
         return PREFERRED
-    if api_key(settings.tools[PREFERRED_API], os.getcwd()):
+    api = settings.tools[PREFERRED_API]
+    if api_key(api, settings.folder) and not api.barred:
         return PREFERRED_API
     return PREFERRED if model else None

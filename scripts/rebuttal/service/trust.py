@@ -5,7 +5,8 @@ from pathlib import Path
 
 from rebuttal.agents.toolbox import project_code
 from rebuttal.agents.tools import built_in
-from rebuttal.request.config_files import project_files, read_config, remove_untrusted
+from rebuttal.request.config_files import read_config, remove_untrusted
+from rebuttal.request.config_places import project_files
 from rebuttal.request.trust import trust
 
 
