@@ -12,6 +12,7 @@ from rebuttal.engine.probes import Probes
 from rebuttal.engine.user_input import UserInput
 from rebuttal.model.events import Batch, Record, Turn
 from rebuttal.model.objections import Move
+from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation, Question
 from rebuttal.model.run import Run
 from rebuttal.text.comparing import same_words
@@ -45,10 +46,19 @@ class Clerk:
 
     def hand_over(self, role: str) -> None:
         """Makes `role` the owner of every objection."""
-        key = f"hand-over/{role}"
+        self.enter(f"hand-over/{role}", self.ledger.hand_over(role))
+
+    def enter(self, key: str, moves: Sequence[Move]) -> None:
+        """Applies moves that no speaker made."""
         if key not in self._run.batches:
-            self._record(Batch(key=key, moves=self.ledger.hand_over(role)))
+            self._record(Batch(key=key, moves=list(moves)))
         self._apply(self._run.batches[key])
+
+    async def probe_again(self, key: str, probes: Sequence[Probe]) -> list[Probe]:
+        """Runs saved probes on the project as this run has it."""
+        if key not in self._run.batches:
+            self._record(await self._probes.again(key, probes))
+        return self._run.batches[key].probes
 
     def _apply(self, batch: Batch) -> None:
         self.ledger.apply(batch.moves)

@@ -11,6 +11,8 @@ from rebuttal.engine.interruptions import Stopped, Waiting
 from rebuttal.engine.schemas import Schema
 from rebuttal.engine.slots import Prompt, Slot
 from rebuttal.model.events import Asked, Done, Paused, Record, Step, Turn
+from rebuttal.model.objections import Move
+from rebuttal.model.probes import Probe
 from rebuttal.model.replies import DECLINED, Question
 from rebuttal.model.request import Seat
 from rebuttal.model.run import Run
@@ -49,7 +51,7 @@ class Debate:
         self.run = run
         self.request = run.request
         self.ledger = clerk.ledger
-        self.said: list[Turn] = []
+        self.said = list(run.inheritance.turns)
         self.dropped_out: set[str] = set()  # roles
         self._record = record
         self._floor = floor
@@ -170,6 +172,14 @@ class Debate:
     def tell(self, guidance: str) -> None:
         """Shows the user's words in every later prompt."""
         self._clerk.user_input.add_guidance(guidance)
+
+    def enter(self, key: str, moves: Sequence[Move]) -> None:
+        """Records moves that no speaker made."""
+        self._clerk.enter(key, moves)
+
+    async def probe_again(self, key: str, probes: Sequence[Probe]) -> list[Probe]:
+        """Saved probes, with the results that they have now."""
+        return await self._clerk.probe_again(key, probes)
 
     def hand_over(self, seat: Seat) -> None:
         """Makes `seat` the owner of every objection."""

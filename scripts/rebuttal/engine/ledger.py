@@ -29,6 +29,9 @@ PAST_TENSE = {
     "maintain": "maintained",
     "concede_in_part": "conceded in part",
     "same": "merged",
+    "dismiss": "dismissed",
+    "fix": "found to be fixed",
+    "revive": "found to be back",
 }
 
 

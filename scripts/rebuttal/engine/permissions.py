@@ -75,7 +75,8 @@ class Permissions:
         if marker.kind in REPLIES and role != objection.owner:
             return f"{objection.id} is not this speaker's own"
         inherited = objection.owner != objection.raised_by
-        if marker.kind == "withdraw" and inherited and not objection.defended:
+        answered = objection.defended or objection.may_be_reconsidered
+        if marker.kind == "withdraw" and inherited and not answered:
             return "another's objection may not be dropped before it has had an answer"
         return None
 
@@ -89,6 +90,8 @@ class Permissions:
 
 def _is_live(objection: Objection, marker: Marker) -> bool:
     """The user's answer can still settle an objection that was escalated."""
+    if objection.may_be_reconsidered:
+        return True
     if objection.status == "escalated":
         return marker.kind in ("concede", "withdraw")
     return objection.status == "open"

@@ -15,6 +15,7 @@ from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.blinding import name_mask
 from rebuttal.engine.ledger import PAST_TENSE, Ledger
 from rebuttal.engine.probes import to_mend
+from rebuttal.engine.recap import recap
 from rebuttal.engine.slots import Prompt, UsersWords
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.transcript import Transcript
@@ -77,6 +78,7 @@ class Prompter:
         """
         request = self._run.request
         text = self._templates.render(prompt.template, **self._values(seat, prompt))
+        text += recap(self._run, seat, self._templates, self._hide_names)
         if MASK in text:
             text += "\n" + self._templates.render("shared/redacted", mark=MASK)
         schema = prompt.schema.as_json() if prompt.schema else None
@@ -218,7 +220,8 @@ class Prompter:
         return ", ".join(parts)
 
     def _label(self, role: str) -> str:
-        return self._run.seats[role].label
+        seat = self._run.seats.get(role)
+        return seat.label if seat else f"the {role}"
 
     def _hide_names(self, text: str) -> str:
         return self._name_mask(text)

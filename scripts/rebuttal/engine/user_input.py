@@ -10,8 +10,8 @@ MOST_QUESTIONS = 5  # from the debaters, in one run
 class UserInput:
     """As it stands at this point of the format, which in a replay is not yet the journal's end."""
 
-    def __init__(self) -> None:
-        self.answered: list[Question] = []  # guidance is an answer to no question
+    def __init__(self, inherited: Iterable[Question] = ()) -> None:
+        self.answered = list(inherited)  # guidance is an answer to no question
         self.unasked: list[str] = []  # questions that will get no answer
         self.questions_left = MOST_QUESTIONS
 

@@ -36,18 +36,6 @@ class Paid(Stamped):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Started(Stamped):
-    """The first event of every run."""
-
-    type: Literal["start"] = "start"
-    version: int
-    id: str
-    date: str
-    request: Request
-    rank: float | None = None  # its Unix time, raised above every earlier run's
-
-
-@dataclass(frozen=True, kw_only=True)
 class Opened(Stamped):
     """A process began a session of work on the run."""
 
@@ -101,6 +89,7 @@ class Turn(Paid):
     seconds: float | None = None
     doubts: list[Doubt] = field(default_factory=list)
     blind: bool = False  # its tool's own sandbox kept it from the files
+    inherited: bool = False  # an earlier run took it, and paid for it
     type: Literal["turn"] = "turn"
 
     @property
@@ -128,6 +117,35 @@ class Skipped(Stamped):
     type: Literal["skipped"] = "skipped"
     key: str
     role: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inheritance:
+    """What a run takes over from the one that it follows on from, so that it is whole by itself."""
+
+    turns: list[Turn] = field(default_factory=list)  # the debaters'
+    skipped: list[Skipped] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)  # those that were answered
+    steps: dict[str, object] = field(default_factory=dict)
+    verdict: Verdict | None = None
+    ended: str = ""
+    partial: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Started(Stamped):
+    """The first event of every run."""
+
+    type: Literal["start"] = "start"
+    version: int
+    id: str
+    date: str
+    request: Request
+    rank: float | None = None  # its Unix time, raised above every earlier run's
+    inheritance: Inheritance = field(default_factory=Inheritance)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,8 +15,11 @@ Action = Literal[
     "same",
     "ignore",
     "inherit",
+    "dismiss",
+    "fix",
+    "revive",
 ]
-Status = Literal["open", "conceded", "withdrawn", "escalated", "merged"]
+Status = Literal["open", "conceded", "withdrawn", "escalated", "merged", "dismissed", "fixed"]
 
 SEVERITIES = ("blocker", "high", "medium", "low")  # the worst first
 SETTLES: dict[str, Status] = {
@@ -24,12 +27,14 @@ SETTLES: dict[str, Status] = {
     "withdraw": "withdrawn",
     "escalate": "escalated",
 }
+# The moves that no debater makes: the user's own ruling, and what a recheck finds.
+RULES: dict[str, Status] = {"dismiss": "dismissed", "fix": "fixed", "revive": "open"}
 DISPUTES = ("defend", "concede_in_part")
 
 
 @dataclass(frozen=True)
 class Move:
-    """One change to the ledger. `ignore` and `inherit` are code's; a speaker makes the rest."""
+    """One change to the ledger. A speaker makes all but `ignore`, `inherit` and the `RULES`."""
 
     id: str
     action: Action
@@ -40,6 +45,7 @@ class Move:
     severity: str = ""
     same_as: str = ""  # the objection with a lower id that now stands for this one
     cites: tuple[str, ...] = ()  # the `place` of each citation in its title and note
+    inherited: bool = False  # it was made in an earlier run
 
 
 @dataclass
@@ -62,6 +68,8 @@ class Objection:
             self.owner = move.role
         elif move.action == "same":
             self.status, self.same_as = "merged", move.same_as
+        elif move.action in RULES:
+            self.status = RULES[move.action]
         elif move.action in DISPUTES:
             self.status = "open"  # another seat may have conceded it in the same batch
         else:
@@ -75,6 +83,11 @@ class Objection:
     def last(self) -> Move:
         """The latest thing that was said about it."""
         return self._latest_except("ignore", "inherit")
+
+    @property
+    def may_be_reconsidered(self) -> bool:
+        """Whether it was granted or escalated in an earlier run, which a new fact can undo."""
+        return self.history[0].inherited and self.status in ("conceded", "escalated")
 
     @property
     def awaits_answer(self) -> bool:

@@ -6,6 +6,7 @@ A field that is added later needs a default, so that old runs open.
 from dataclasses import dataclass, field
 
 from rebuttal.model.change import Change
+from rebuttal.model.follow_on import FollowOn
 
 EFFORTS = ("low", "medium", "high", "max")
 JUDGE = "judge"
@@ -56,6 +57,7 @@ class Request:
     project: str = ""  # the top of its repository; empty means `folder`
     commit: str | None = None  # the project's, when the run began
     parent: str | None = None  # the id of the run that this one follows on from
+    follows: FollowOn | None = None  # how it does
     options: dict[str, object] = field(default_factory=dict)  # the format's own
     rounds_given: bool = False
     own_rounds_given: tuple[str, ...] = ()  # the format's own counts of rounds that the user set

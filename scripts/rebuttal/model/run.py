@@ -117,6 +117,15 @@ class Run:
         self.ended = ""
         self.partial = False
 
+        self.inheritance = start.inheritance
+        self._inherit(start.inheritance)
+
+    def _inherit(self, earlier: events.Inheritance) -> None:
+        self.turns |= {turn.key: turn for turn in earlier.turns}
+        self.skipped |= {skipped.key: skipped for skipped in earlier.skipped}
+        self.steps |= earlier.steps
+        self._apply_checks(earlier)
+
     def apply(self, event: Event) -> None:
         """Folds one event in."""
         self.updated = event.at or self.updated
@@ -175,13 +184,16 @@ class Run:
 
     def _apply_batch(self, batch: events.Batch) -> None:
         self.batches[batch.key] = batch
+        self.unasked += batch.unasked
+        self._apply_checks(batch)
+
+    def _apply_checks(self, batch: events.Batch | events.Inheritance) -> None:
         for move in batch.moves:
             apply_move(self.objections, move)
         for citation in batch.citations:
             self.citations.setdefault(citation.turn, []).append(citation)
         self.probes |= {probe.id: probe for probe in batch.probes}
         self.questions += batch.questions
-        self.unasked += batch.unasked
 
     def _apply_users_word(self, event: Event) -> None:
         match event:

@@ -6,7 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rebuttal.formats import get_format
-from rebuttal.model.events import Attempt, Batch, Called, Closing, Done, Event, Step, Turn, Warned
+from rebuttal.model.events import (
+    Attempt,
+    Batch,
+    Called,
+    Closing,
+    Done,
+    Event,
+    Opened,
+    Step,
+    Turn,
+    Warned,
+)
+from rebuttal.model.probes import Probe
 from rebuttal.model.run import Run
 from rebuttal.store.summaries import save_summary
 from rebuttal.text.writing import AS_THE_USER_PREFERS, PRIVATE, write_atomic
@@ -42,6 +54,12 @@ def save_run_files(run: Run, event: Event) -> None:
         raise failures[0]
 
 
+def _new_probes(run: Run, event: Event) -> list[Probe]:
+    if isinstance(event, Opened):
+        return run.inheritance.probes
+    return event.probes if isinstance(event, Batch) else []
+
+
 def _files(run: Run, event: Event) -> Iterator[File]:
     format, output = get_format(run.request.format), run.request.output
     yield File(Path(run.transcript), transcript(run))
@@ -52,7 +70,7 @@ def _files(run: Run, event: Event) -> Iterator[File]:
     for name, text in in_its_folder.items():
         yield File(Path(run.path, Path(name).name), text)
 
-    for probe in event.probes if isinstance(event, Batch) else ():
+    for probe in _new_probes(run, event):
         script = Path(run.path, probe.file)
         script.parent.mkdir(exist_ok=True)
         yield File(script, probe.script)

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from rebuttal.errors import UsageError
-from rebuttal.model.events import Started
+from rebuttal.model.events import Inheritance, Started
 from rebuttal.model.request import Request
 from rebuttal.model.summary import Summary
 from rebuttal.store.journal import Journal, JournalUnwritable
@@ -26,7 +26,7 @@ def runs_root(chosen: str | Path | None = None) -> Path:
     return Path(os.path.expanduser(folder)).absolute()
 
 
-def create(root: Path, request: Request) -> Path:
+def create(root: Path, request: Request, inheritance: Inheritance | None = None) -> Path:
     """Makes a run's folder and its first event."""
     now = datetime.now()
     try:
@@ -40,7 +40,14 @@ def create(root: Path, request: Request) -> Path:
     # The clock may have gone back since the last run, and this one is still the latest.
     rank = max([now.timestamp(), *(_rank(each) + TICK for each in summaries(root))])
     date = f"{now:%Y-%m-%d}"
-    start = Started(version=VERSION, id=folder.name, date=date, request=request, rank=rank)
+    start = Started(
+        version=VERSION,
+        id=folder.name,
+        date=date,
+        request=request,
+        rank=rank,
+        inheritance=inheritance or Inheritance(),
+    )
     try:
         Journal(folder / JOURNAL).append(start)
     except JournalUnwritable as error:

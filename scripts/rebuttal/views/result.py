@@ -56,7 +56,7 @@ def result(run: Run, commands: Commands | None = None) -> Json:
 
 def logged(turn: Turn) -> Json:
     """An entry of `debate_log`."""
-    fields = _fields(turn, "key round role tool seconds tokens_in tokens_out cost_usd")
+    fields = _fields(turn, "key round role tool seconds tokens_in tokens_out cost_usd inherited")
     return fields | {"agent": turn.role, "message": turn.text}
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from rebuttal.engine.debate import Argue, Conclude
 from rebuttal.engine.judging import ruling_calls
+from rebuttal.formats.shared.following import Following
 from rebuttal.formats.shared.options import Chosen, Option
 from rebuttal.model.events import Event, Turn
 from rebuttal.model.request import Request
@@ -85,6 +86,7 @@ class Format:
     has_outcome: bool = False  # so that --fail-on and --fail-at apply
     probes: bool = False  # on unless the user says otherwise
     effort: str = "medium"
+    following: Following = field(default_factory=Following)  # what `reopen` and `recheck` do
 
     # The seats.
     roles: tuple[str, ...]  # as many as it can seat
