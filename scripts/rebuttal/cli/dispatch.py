@@ -11,11 +11,13 @@ from rebuttal.cli.launcher import Launcher
 from rebuttal.cli.routing import route
 from rebuttal.cli.signals import interrupt_on_signals
 from rebuttal.errors import DebateFailed, RebuttalError, UsageError
+from rebuttal.request.runs_folder import runs_root
 from rebuttal.service.surroundings import refuse_to_nest
 from rebuttal.text.redact import Redactor
 from rebuttal.views.result import SCHEMA_VERSION
 
 WORKER = "_worker"  # only we start it
+ANY_FOLDER = ("gate", "mcp")  # each is told its folder later, and reads the config there
 
 
 def dispatch(argv: list[str], launcher: Launcher | None) -> int:
@@ -38,6 +40,8 @@ def _run(argv: list[str], launcher: Launcher | None) -> int:
         name, args = "worker", Namespace(order=argv[1])
     else:
         name, args = route(argv)
+        if args.config and not args.runs_dir and name not in ANY_FOLDER:
+            args.runs_dir = str(runs_root(config=args.config))
     if name not in ("doctor", "gate"):  # a hook that exits 2 would block its host
         refuse_to_nest()
     # Only this one command is loaded, so that `status` does not wait for the engine.
