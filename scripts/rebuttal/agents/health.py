@@ -68,7 +68,7 @@ def _examine(tool: Tool, toolbox: Toolbox) -> Health:
     else:
         path = tool.path
     # A custom command might take "--version" for a prompt, and be paid for it.
-    if path and (tool.arguments or tool.transport == "ollama"):
+    if path and not tool.barred and (tool.arguments or tool.transport == "ollama"):
         version = versions.version_in(ask(tool, "--version").text)
         sign_in = sign_in_of(tool, toolbox.folder)
     obstacles = _obstacles(tool, toolbox, version, sign_in)
