@@ -40,7 +40,8 @@ def _desktops_own() -> list[str] | None:
 
 def _message(run: Run) -> str:
     if run.verdict:
-        return f"Finished. {clip(run.verdict.final_judgment, 160)}"
+        agree = "They agree. " if run.verdict.agreed else ""
+        return f"Finished. {agree}{clip(run.verdict.final_judgment, 160)}"
     return f"Failed: {run.id}"
 
 

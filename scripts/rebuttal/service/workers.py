@@ -9,8 +9,7 @@ from pathlib import Path
 
 from rebuttal.errors import RunBusy
 from rebuttal.service.sessions import Terms
-
-LOG = "worker.log"
+from rebuttal.store.layout import WORKER_LOG
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def start_a_worker(folder: Path, terms: Terms, script: str | None) -> None:
     order = Order(str(folder), terms.timeout, terms.retries, terms.config, told)
     # -P: a project's own yaml.py must not shadow ours.
     command = [sys.executable, "-P", *entry, "_worker", json.dumps(asdict(order))]
-    with open(folder / LOG, "ab") as log, open(heard, "rb") as pipe:
+    with open(folder / WORKER_LOG, "ab") as log, open(heard, "rb") as pipe:
         try:
             subprocess.run(
                 command,
@@ -53,4 +52,6 @@ def start_a_worker(folder: Path, terms: Terms, script: str | None) -> None:
 
 def last_words(folder: Path) -> str:
     """Why a worker ended with the run still open."""
-    return (folder / LOG).read_text(errors="replace")[-600:].strip() or "The worker was killed."
+    return (folder / WORKER_LOG).read_text(errors="replace")[
+        -600:
+    ].strip() or "The worker was killed."

@@ -13,12 +13,12 @@ from rebuttal.store.layout import CHAT, JOURNAL, LOCK
 PresentationOf = Callable[[str], Presentation]  # takes a format's name
 
 
-def is_held(folder: Path) -> bool:
-    """Whether a process is working on a run."""
+def is_held(folder: Path, name: str = LOCK) -> bool:
+    """Whether a process is working on a run, and so holds the lock of that name."""
     # filelock has no shared probe, and with an exclusive one two readers would take each other
     # for a writer.
     try:
-        with open(folder / LOCK, "rb") as lock:
+        with open(folder / name, "rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except OSError as error:
         return isinstance(error, BlockingIOError)
