@@ -52,6 +52,5 @@ def start_a_worker(folder: Path, terms: Terms, script: str | None) -> None:
 
 def last_words(folder: Path) -> str:
     """Why a worker ended with the run still open."""
-    return (folder / WORKER_LOG).read_text(errors="replace")[
-        -600:
-    ].strip() or "The worker was killed."
+    log = (folder / WORKER_LOG).read_text(errors="replace")
+    return log[-600:].strip() or "The worker was killed."
