@@ -1,0 +1,1 @@
+"""The parts of accuracy.py. docs/accuracy.md describes the method."""
