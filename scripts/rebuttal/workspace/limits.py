@@ -1,4 +1,4 @@
-"""The refusal of a change that is too large, which says what to leave out."""
+"""The refusal of a change or a context that is too large, which says what to leave out."""
 
 import shlex
 from collections import defaultdict
@@ -16,17 +16,30 @@ def past_the_limit(sizes: Mapping[str, int], limit: int) -> UsageError:
     """The error that names the largest folders of a change, given the size of each file."""
     parts = [_bulk_of(paths, sizes) for paths in _by_child("", list(sizes))]
     parts.sort(key=lambda paths: _total(paths, sizes), reverse=True)
+    return UsageError(
+        f"The change is past the limit of {size_in_words(limit)}. "
+        f"Largest: {_described(parts, sizes)}. "
+        f"Leave some out, as with --exclude {shlex.quote(_name_of(parts[0]))}, "
+        "or raise limits.context in the config."
+    )
+
+
+def largest_folders(sizes: Mapping[str, int]) -> str:
+    """The largest of the folders into which some files divide. Empty if they are all in one."""
+    children = _by_child(shared_folder(list(sizes)), list(sizes))
+    parts = [_bulk_of(paths, sizes) for paths in children]
+    parts.sort(key=lambda paths: _total(paths, sizes), reverse=True)
+    return _described([paths for paths in parts if len(paths) > 1], sizes)
+
+
+def _described(parts: list[list[str]], sizes: Mapping[str, int]) -> str:
     described = []
     for paths in parts[:MOST_NAMED]:
         size = size_in_words(_total(paths, sizes))
         if len(paths) > 1:
             size += f" in {len(paths):,} files"
         described.append(f"{_name_of(paths)} ({size})")
-    return UsageError(
-        f"The change is past the limit of {size_in_words(limit)}. Largest: {', '.join(described)}. "
-        f"Leave some out, as with --exclude {shlex.quote(_name_of(parts[0]))}, "
-        "or raise limits.context in the config."
-    )
+    return ", ".join(described)
 
 
 def _total(paths: list[str], sizes: Mapping[str, int]) -> int:
