@@ -2,43 +2,72 @@
 
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import yaml
 
+from rebuttal.cli.invocation import Invocation
 from rebuttal.cli.routing import route
+from rebuttal.errors import UsageError
 
 SAYINGS = yaml.safe_load((Path(__file__).parent / "data/requests.yaml").read_text())
+ABOUT_THE_SET_UP = re.compile("not installed|was not found")
 
 
 def seats(plan, judge=False):
     return [seat["tool"] for seat in plan["seats"] if (seat["role"] == "judge") == judge]
 
 
+def request_for(*arguments):
+    """What the command line would run, worked out in this process."""
+    with patch("rebuttal.cli.new_runs.begin") as begin:
+        name, args = route([*arguments, "--dry-run", "--json"])
+        import_module(f"rebuttal.cli.commands.{name}").main(Invocation(name, args))
+    return begin.call_args.args[1]
+
+
 @pytest.mark.parametrize("saying", SAYINGS, ids=lambda saying: saying["say"])
-def test_what_people_type(world, saying):
+def test_what_people_type(inside, saying):
     if "error" in saying:
-        assert saying["error"] in world.debate(saying["say"], "--dry-run", exit=2).err
+        with pytest.raises(UsageError, match=re.escape(saying["error"])):
+            request_for(saying["say"])
         return
     if "subcommand" in saying:
-        world.debate("codex vs gemini about caching")
-        assert world.json("run", saying["say"])["id"] == world.run.name
+        inside.debate("codex vs gemini about caching")
+        assert inside.json("run", saying["say"])["id"] == inside.run.name
         return
-    if "context" in saying:
-        world.git("init")
-    plan = world.json(saying["say"], "--dry-run")
-    found = plan | {
-        "tools": seats(plan),
-        "judge": next(iter(seats(plan, judge=True)), None),
-        "models": [seat["model"] for seat in plan["seats"][:2]],
+    if "context" in saying or saying.get("format") == "change":
+        a_branch_with_work(inside)
+    request = request_for(saying["say"])
+    sides = [seat for seat in request.debaters if seat.role != "strategist"]
+    sitting = {seat.tool for seat in request.seats + request.spare_judges}
+    found = vars(request) | {
+        "tools": [seat.tool for seat in sides],
+        "judge": request.seats[-1].tool,
+        "models": [seat.model for seat in sides],
+        "stances": [seat.stance or None for seat in sides],
+        "context": [item.kind for item in request.context],
+        "never": [tool for tool in saying.get("never", []) if tool not in sitting],
+        "warns": any(not ABOUT_THE_SET_UP.search(each) for each in request.warnings),
     }
-    wanted = {key: value for key, value in saying.items() if key != "say"}
+    wanted = {"warns": False} | {key: value for key, value in saying.items() if key != "say"}
     if wanted.get("tools") == []:
         wanted["tools"] = ["claude", "codex"]
-    assert {key: found[key] for key in wanted} == wanted
-    assert not world.calls()
-    assert not world.runs.exists()
+    assert {key: found[key] for key in wanted} == wanted, request.warnings
+    assert not inside.calls()
+    assert not inside.runs.exists()
+
+
+def a_branch_with_work(world):
+    world.git("init", "-b", "main")
+    world.git("commit", "--allow-empty", "-m", "Start")
+    world.git("checkout", "-b", "work")
+    world.git("add", "plan.md")
+    world.git("commit", "-m", "Plan")
+    world.write("notes.md", "More to come.")
 
 
 @pytest.mark.parametrize(
@@ -161,7 +190,9 @@ def test_help_fits_a_screen_and_starts_with_examples(world):
     ("arguments", "nearest"),
     [
         (["apply"], "debate show"),
-        (["clean", "all"], "debate list"),
+        (["clean", "all"], "debate delete"),
+        (["check"], "debate doctor"),
+        (["rerun last"], "debate reopen"),
         (["ls"], "debate list"),
         (["Init"], "debate doctor"),
         (["version", "--json"], "debate --version"),

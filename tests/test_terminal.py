@@ -83,8 +83,32 @@ def test_plain_lines_where_colour_is_unwanted(world, env):
     assert "\x1b" not in screen
 
 
+@pytest.mark.parametrize(
+    ("answers", "seated"),
+    [
+        ([""], "claude codex"),
+        (["gemni", "3 codex"], "gemini codex"),
+        (["1,2,3"], "claude codex gemini"),
+    ],
+)
+def test_a_plain_request_shows_the_seats_and_asks_once(world, answers, seated):
+    steps = [("Start?", answer) for answer in answers]
+    screen = converse(terminal(world, "tabs or spaces"), *steps, ("Chat about it", ""))
+    assert "claude (proposer), codex (challenger)" in screen.partition("Start?")[0]
+    assert [seat["tool"] for seat in world.json("show")["seats"][:-1]] == seated.split()
+
+
+def test_declining_starts_nothing(world):
+    child = terminal(world, "tabs or spaces")
+    child.expect_exact("Start?")
+    child.sendline("n")
+    assert "Nothing was started" in child.read()
+    assert (child.wait(), world.runs.exists()) == (130, False)
+
+
 def test_the_picker_takes_enter_and_prints_the_command_that_skips_it(world):
     steps = [
+        ("Start?", "more"),
         ("Proposer [claude]", "gemni"),
         ("Did you mean", "3"),
         ("Challenger [codex]", ""),

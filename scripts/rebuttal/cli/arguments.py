@@ -50,24 +50,24 @@ class Flags:
         self.parser.add_argument(*names.split(), help=help if self.listed else SUPPRESS, **more)
 
 
-def _request(flags: Flags) -> None:
-    add = flags.listed_in(["run"])
+def _request(add: Flags) -> None:
     add.value("--request-file", "FILE|-", "read the request from a file")
     add.value("--format", "NAME", ", ".join(vocabulary.all_formats()), type=str.lower)
     add.values("--tools", "A,B", "the debaters, each TOOL or TOOL:MODEL")
+    add.values("--without", "A,B", "tools that take no seat, not even the judge's")
     add.values("--stance", "TEXT", "a position for the next seat to argue; repeatable")
     add.value("--judge", "TOOL", "who judges")
     add.value("--rounds", "N", "the most rounds", type=int)
     add.value("--effort", "LEVEL", "low, medium, high or max", type=one_of(*EFFORTS))
     add.values("--context", "WHAT", "diff, file=PATH or none; repeatable")
-    flags.values("--exclude", "GLOB", "leave these files out of a diff; repeatable")
+    add.values("--exclude", "GLOB", "leave these files out of a diff; repeatable")
     for tool in vocabulary.MAIN_TOOLS:
         add.value(f"--{tool}-model", "MODEL", f"{tool}'s model, in any seat")
     add.value("--temperature", "T", "for API and local seats", type=FROM_ZERO)
     add.value("--system-prompt-file", "FILE", "replace the debaters' built-in rules")
     add.switch("--no-repo", "seat the debaters in an empty folder")
     add.switch("--web", "let the debaters search the web")
-    flags.either("--probes", "run the debaters' test scripts in a sandbox (on for a change)")
+    add.either("--probes", "run the debaters' test scripts in a sandbox (on for a change)")
 
 
 def _change(flags: Flags) -> None:
@@ -118,10 +118,10 @@ def _add_option(add: Flags, option: vocabulary.Option[Any]) -> None:
 
 
 def _budgets(flags: Flags) -> None:
-    add = flags.listed_in(["run", "resume"])
+    add = flags.listed_in(["run", "review", "resume"])
     add.value("--max-calls", "N", "make at most N calls, verdict included", type=WHOLE_FROM_ONE)
     add.value("--max-minutes", "N", "end the arguing in time for a verdict", type=ABOVE_ZERO)
-    add.value("--max-cost", "USD", "the same, for the cost that tools report", type=ABOVE_ZERO)
+    add.value("--max-cost", "USD", "end the arguing before tools report this cost", type=ABOVE_ZERO)
     choices = one_of("stop", "continue")
     add.value("--on-failure", "WHAT", "stop, or continue while two seats remain", type=choices)
 
@@ -208,7 +208,7 @@ def _common(add: Flags) -> None:
     add.switch("--host", "short plain output for an agent; implies --wait")
     add.switch("-q --quiet", "print only the verdict")
     add.listed_in(["run", "delete"]).switch("-y --yes", "go ahead without asking")
-    add.listed_in(["run", "review"]).switch("--dry-run", "show the plan; start nothing")
+    add.listed_in(["run", "review", "ask"]).switch("--dry-run", "show the plan; start nothing")
     add.listed_in(["run", "review", "resume"]).switch(
         "--no-questions", "debaters assume rather than ask"
     )
@@ -222,6 +222,7 @@ class Subcommand:
     example: str
     purpose: str
     flags: tuple[Callable[[Flags], None], ...] = ()
+    usual: str = ""  # where one screen cannot hold all the flags: those that --help shows
 
 
 ANY_RUN = (_failing, _budgets, _full, _output, _waiting, _calls)
@@ -231,17 +232,22 @@ SUBCOMMANDS = {
         '"Postgres or SQLite?" --rounds 3',
         "Starts a debate from words, flags or both; flags win.",
         NEW_RUN,
+        "--tools --without --stance --judge --rounds --effort --format --context --max-cost "
+        "--output --full --dry-run --yes --json",
     ),
     "review": Subcommand(
         "[--base main | A..B | plan.md]",
-        "Reviews a change, or stress-tests a plan. With neither named, it takes the uncommitted\n"
-        "work, or else this branch. Also takes the flags of run.",
+        "Reviews a change, or stress-tests a plan. With neither named, it takes the\n"
+        "uncommitted work, or else this branch.",
         NEW_RUN,
+        "--uncommitted --base --commit --pr --comment --tools --focus --exclude --revise "
+        "--fail-on --fail-at --output --dry-run --json",
     ),
     "ask": Subcommand(
         'codex,gemini "Is this retry loop safe?"',
-        "Gets a second opinion: one call for each tool, and no judge. Takes the flags of run.",
+        "Gets a second opinion: one call for each tool, and no judge.",
         NEW_RUN,
+        "--context --effort --request-file --no-repo --web --output --dry-run --json",
     ),
     "reopen": Subcommand(
         'ID "Traffic will triple in March"',
@@ -309,9 +315,12 @@ def parser_for(name: str) -> Parser:
         usage=SUPPRESS,
         description=f"debate {name} {subcommand.example}\n\n{subcommand.purpose}",
         allow_abbrev=False,
+        add_help=not subcommand.usual,
         formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, max_help_position=30),
     )
     parser.add_argument("words", nargs="*", help=SUPPRESS)
     for add_flags in (*subcommand.flags, _common):
         add_flags(Flags(parser, name))
+    if subcommand.usual:
+        parser.keep_help_short(subcommand.usual.split())
     return parser

@@ -13,6 +13,8 @@ NEAR = 0.85  # how like a flag a word must be to count as its misspelling
 REACH = 200  # how many characters on either side of a flag are read to place it
 
 VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+"""  # 3, file="my plan.md"
+QUOTED = r"""(?:".*?"|'.*?'|“.*?”)(?!\S)"""
+TYPED_WORD = re.compile(rf"(?P<name>(?:[\w-]+=)*)(?P<quoted>{QUOTED})|\S+", re.DOTALL)  # O3="a b"
 LAST_FLAG = re.compile(r"(?:^|(?P<before>\S+) +)(?P<flag>--[\w-]+)(?:[= ]\S+)?$")
 # "A vs B", "have A and B"
 ONLY_TOOLS = re.compile(r"(?:\w+ )?\S+(?: (?:vs\.?|versus|and) \S+)+", re.IGNORECASE)
@@ -43,7 +45,7 @@ def split_flags(text: str, flags: Mapping[str, bool]) -> SplitRequest:
         after = text[found.end() : found.end() + REACH].strip()
         if _is_mentioned(before, after) or not _is_outside_the_topic(before, after):
             return found[0]
-        if not after and _may_run_on(before):
+        if not after and _may_be_spoken_of(before, after):
             warnings.append(_taken_as_a_flag(found[0].strip(), "put it in backticks"))
         taken.extend(split_like_a_shell(found[0]))
         return ""
@@ -80,10 +82,21 @@ def split_like_a_shell(text: str) -> list[str]:
     return list(lexer)
 
 
+def split_as_typed(text: str) -> list[str]:
+    """Splits at spaces, but keeps a text in quotes whole. An apostrophe opens no quotation."""
+    words = []
+    for found in TYPED_WORD.finditer(text):
+        if found["quoted"]:
+            words.append(found["name"] + found["quoted"][1:-1])
+        else:
+            words.append(found[0])
+    return words
+
+
 def _run_of_flags(flags: Mapping[str, bool]) -> re.Pattern[str]:
     """A pattern for flags that stand together, such as "--rounds 3 --effort=low --web"."""
     valued = "|".join(name for name in flags if flags[name])
-    bare = "|".join(name for name in flags if not flags[name] and name != "--help")
+    bare = "|".join(name for name in flags if not flags[name] and "--help" not in name)
     one = rf"(?:(?:{valued})(?:=| +(?!--)){VALUE}|{bare})(?!\S)"
     return re.compile(rf"(?<!\S)(?:{one} *)+")
 

@@ -21,7 +21,8 @@ def options_from(call: Invocation) -> Options:
         comment=args.comment,
         format=format,
         own=_formats_own(args),
-        tools=_tools(args),
+        tools=specs_in(args.tools),
+        without=specs_in(args.without),
         stances=args.stance,
         judge=args.judge,
         rounds=rounds,
@@ -74,8 +75,9 @@ def _formats_own(args: Namespace) -> dict[str, object]:
     return {name: value for name, value in given.items() if value not in (None, [])}
 
 
-def _tools(args: Namespace) -> list[str]:
-    specs = ",".join(args.tools).split(",")
+def specs_in(lists: list[str]) -> list[str]:
+    """Each TOOL or TOOL:MODEL in arguments such as "A,B"."""
+    specs = ",".join(lists).split(",")
     return [spec.strip() for spec in specs if spec.strip()]
 
 

@@ -2,14 +2,41 @@
 
 import argparse
 import math
-from collections.abc import Callable
-from typing import NoReturn
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NoReturn
 
 from rebuttal.errors import UsageError, did_you_mean, nearest
 
 
+class _Show(argparse.Action):
+    """Prints the text that its `const` makes, and exits."""
+
+    def __init__(self, option_strings: Sequence[str], **more: Any) -> None:
+        super().__init__(option_strings, nargs=0, **more)
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(self.const(), end="")
+        parser.exit()
+
+
 class Parser(argparse.ArgumentParser):
     """Takes flags and words in any order, and suggests the flag that was meant."""
+
+    def keep_help_short(self, usual: Sequence[str]) -> None:
+        """Has --help show only these flags, in this order, and --help-all the rest as well."""
+        short = partial(self._help_for, usual)
+        self.add_argument("-h", "--help", action=_Show, const=short, help="show the usual flags")
+        self.add_argument("--help-all", action=_Show, const=self.format_help, help="show this")
+
+    def _help_for(self, flags: Sequence[str]) -> str:
+        formatter = self._get_formatter()
+        formatter.add_text(self.description)
+        formatter.start_section("usual options")
+        formatter.add_arguments([self._option_string_actions[flag] for flag in flags])
+        formatter.end_section()
+        formatter.add_text(f"Every flag: {self.prog} --help-all")
+        return formatter.format_help()
 
     def error(self, message: str) -> NoReturn:
         """Raises UsageError rather than exiting."""

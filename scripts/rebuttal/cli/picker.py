@@ -1,4 +1,4 @@
-"""Lets a person at a terminal choose the seats and settings that the request left open."""
+"""Shows a person at a terminal the seats that were picked, and lets them choose others."""
 
 import shlex
 from collections.abc import Callable
@@ -6,10 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from rebuttal.cli.asking import read_line
+from rebuttal.cli.options import specs_in
 from rebuttal.errors import UsageError
-from rebuttal.formats import USUAL
+from rebuttal.formats import USUAL, presentation_of
 from rebuttal.model.request import Request
 from rebuttal.request.options import Options
+from rebuttal.views.state import plan
+
+AGREEING = ("", "y", "yes", "ok")
+DECLINING = ("n", "no", "q", "quit")
+MORE = ("m", "more")
 
 
 class Picker:
@@ -21,12 +27,30 @@ class Picker:
         self._prepare = prepare
         self._numbered = {str(number): name for number, name in enumerate(installed, 1)}
         self._request = prepare(options)
-        self._options = replace(options, tools=[seat.spec for seat in self._request.debaters])
+        self._options = options
 
     def ask(self, program: str) -> Options:
-        """Asks each question, then prints the command that would have skipped them."""
+        """One question, unless the answer asks for more. Declining is the same as Ctrl-C."""
+        request = self._request
         listed = [f"{number}. {name}" for number, name in self._numbered.items()]
-        print(f"Installed: {'  '.join(listed)}\nEnter accepts what is in brackets.")
+        print("\n".join(plan(request, request.seats, presentation_of(request.format))))
+        for warning in request.warnings:
+            print(f"Warning: {warning}")
+        print(f"Installed: {'  '.join(listed)}")
+        while True:
+            text = read_line('Start? (Enter: yes; or name other tools, or "more" for settings) ')
+            if text is None or text.lower() in DECLINING:
+                print("Nothing was started.")
+                raise KeyboardInterrupt
+            if text.lower() in MORE:
+                return self._ask_everything(program)
+            if text.lower() in AGREEING or self._accepts(self._with_tools, text):
+                return self._options
+
+    def _ask_everything(self, program: str) -> Options:
+        """Asks for each setting, then prints the command that would have skipped them."""
+        self._options = replace(self._options, tools=[seat.spec for seat in self._request.debaters])
+        print("Enter accepts what is in brackets.")
         for place, seat in enumerate(self._request.debaters):
             self._ask(seat.role.capitalize(), seat.tool, partial(self._with_tool, place))
         for place, seat in enumerate(self._request.debaters):
@@ -44,16 +68,25 @@ class Picker:
             text = read_line(f"{label} [{usual}]: ")
             if text is None:
                 raise KeyboardInterrupt
-            if not text:
+            if not text or self._accepts(change, text):
                 return
-            try:
-                options = change(text)
-                self._request = self._prepare(options)
-            except UsageError as error:
-                print(f"  {error}")
-            else:
-                self._options = options
-                return
+
+    def _accepts(self, change: Callable[[str], Options], text: str) -> bool:
+        """Makes the change, or says what is wrong with it."""
+        try:
+            options = change(text)
+            self._request = self._prepare(options)
+        except UsageError as error:
+            print(f"  {error}")
+            return False
+        self._options = options
+        return True
+
+    def _with_tools(self, text: str) -> Options:
+        """Reads "2,3", "A B" or "A vs B". More than the usual format seats make a panel."""
+        names = [name for name in specs_in(text.split()) if name not in ("vs", "and")]
+        options = replace(self._options, tools=[self._numbered.get(name, name) for name in names])
+        return replace(options, format=None) if options.format == USUAL else options
 
     def _with_tool(self, place: int, text: str) -> Options:
         tools = list(self._options.tools)
@@ -83,6 +116,10 @@ class Picker:
             words += ["--format", request.format]
         if options.judge:
             words += ["--judge", options.judge]
+        for name in options.without:
+            words += ["--without", name]
+        for stance in options.stances:
+            words += ["--stance", stance]
         for spec in options.context:
             words += ["--context", spec]
         return words

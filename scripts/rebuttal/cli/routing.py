@@ -8,10 +8,18 @@ from importlib import import_module
 from itertools import pairwise
 
 from rebuttal.cli.arguments import ALIASES, SUBCOMMANDS, parser_for
-from rebuttal.cli.inline_flags import doubtful_flags, split_flags, split_like_a_shell
+from rebuttal.cli.fitting import SHAPES, THE_LATEST, Line, looks_like_a_path, looks_like_an_id
+from rebuttal.cli.inline_flags import (
+    doubtful_flags,
+    split_as_typed,
+    split_flags,
+    split_like_a_shell,
+)
 from rebuttal.cli.wildcards import repeat_flags_for_wildcards
 from rebuttal.errors import UsageError, nearest
 from rebuttal.text.files import read_document
+
+__all__ = ["looks_like_an_id", "route"]
 
 DEFAULT = "run"
 TAKES_A_PLAN = "review"
@@ -33,14 +41,20 @@ NEAR = 0.8  # how like a subcommand a word must be to count as its misspelling
 HABITS = {
     "--help": "help usage man commands options ? h",
     "--version": "version v",
+    "ask": "opinion opinions consult query question",
     "cancel": "stop kill abort quit exit pause halt",
     "chat": "talk followup",
+    "delete": "clean cleanup clear prune purge gc rm remove reset del forget",
     "demo": "example tutorial try",
     "doctor": "init setup install uninstall update upgrade config configure settings check test "
     "login logout auth whoami tools models",
     "export": "save share print",
-    "list": "ls ll dir history runs clean cleanup clear prune purge gc rm remove reset search find",
-    "resume": "continue retry restart rerun redo again go next",
+    "gate": "hook hooks enable disable",
+    "list": "ls ll dir history runs search find",
+    "mcp": "serve server",
+    "recheck": "verify retest rereview re-review re-check",
+    "reopen": "rerun redo again revise amend appeal rejudge re-open",
+    "resume": "continue retry restart go next",
     "answer": "reply respond yes no y n ok",
     "run": "new create begin debate",
     "show": "apply accept fix view cat open get log logs diff last latest result results "
@@ -50,8 +64,7 @@ HABITS = {
 }
 STANDS_FOR_A_RUN = ("all", "last", "latest", "runs")  # "clean all", "continue last"
 
-RUN_ID = re.compile(r"\d{4,8}(-[\w.-]*)?")  # "20260314-0915", or any start of an id
-PATH = re.compile(r"\S*/\S*|\S+\.[A-Za-z]\w{0,7}")  # "docs/plan", "plan.md"
+LONGEST_COMMAND = 20_000  # characters. A longer text is a request, whatever its first word.
 FLAG_THEN_WORDS = re.compile(r"--[\w-]+=\S+ ")  # "--rounds=3 tabs or spaces"
 
 
@@ -64,19 +77,29 @@ def route(argv: list[str]) -> tuple[str, argparse.Namespace]:
     named, rest = _take_subcommand(argv)
     if named in (None, DEFAULT):
         return _route_a_request(rest, named is not None)
+    if named in SHAPES and not _line_of(named, rest, separate=True).fits(named):
+        return _route_a_request(argv, explicit=False, in_quotes=False)
     args = parser_for(named).read(rest)
     args.warnings = []
     return named, args
 
 
-def looks_like_an_id(word: str) -> bool:
-    """Whether a word names a run, by its id, its folder or its transcript."""
-    journal = os.path.join(word.removesuffix(".md"), "journal.jsonl")
-    return bool(RUN_ID.fullmatch(word)) or os.path.isfile(journal)
+def _line_of(name: str, argv: list[str], separate: bool) -> Line:
+    """The words among a subcommand's arguments, whether the flags are its own or a request's."""
+    takes_a_value = _flags_of(DEFAULT) | _flags_of(name)
+    end = argv.index("--") if "--" in argv else len(argv)
+    words, config = [], None
+    for previous, word in pairwise(["", *argv[:end]]):
+        if previous in ("-c", "--config") or word.startswith("--config="):
+            config = word.removeprefix("--config=")
+        if not word.startswith("-") and not takes_a_value.get(previous):
+            words.append(word)
+    return Line(words + argv[end + 1 :], separate=separate, config=config)
 
 
-def _looks_like_a_path(word: str) -> bool:
-    return word == "-" or os.path.exists(word) or bool(PATH.fullmatch(word))
+def _flags_of(name: str) -> dict[str, bool]:
+    """Whether each flag of a subcommand takes a value."""
+    return parser_for(name).flags | dict.fromkeys(SHORT_FLAGS_WITH_A_VALUE, True)
 
 
 def _needs_a_plan(argv: list[str]) -> bool:
@@ -98,7 +121,7 @@ def _take_subcommand(argv: list[str]) -> tuple[str | None, list[str]]:
 
 def _first_word(argv: list[str]) -> int | None:
     """The place of the first argument that is neither a flag nor a flag's value."""
-    takes_a_value = parser_for(DEFAULT).flags | dict.fromkeys(SHORT_FLAGS_WITH_A_VALUE, True)
+    takes_a_value = _flags_of(DEFAULT)
     previous = ""
     for place, word in enumerate(argv):
         if word == "--":
@@ -109,8 +132,10 @@ def _first_word(argv: list[str]) -> int | None:
     return None
 
 
-def _route_a_request(argv: list[str], explicit: bool) -> tuple[str, argparse.Namespace]:
-    """Reads a request, which may hold flags or turn out to be a subcommand in quotes."""
+def _route_a_request(
+    argv: list[str], explicit: bool, in_quotes: bool = True
+) -> tuple[str, argparse.Namespace]:
+    """Reads a request, which may hold flags or turn out to be a subcommand `in_quotes`."""
     parser = parser_for(DEFAULT)
     opening, argv = _take_requests_that_open_with_a_flag(argv)
     args = parser.read(argv)
@@ -120,14 +145,14 @@ def _route_a_request(argv: list[str], explicit: bool) -> tuple[str, argparse.Nam
         in_the_file = read_document(args.request_file, _context_limit(args.config), warnings.append)
         text = f"{text} {in_the_file}".strip()
 
-    command = _as_subcommand(text)
+    flags = [word for word in argv if word not in args.words and word != "--"]
+    command = in_quotes and _as_subcommand(text, flags)
     if command:
-        flags = [word for word in argv if word not in args.words and word != "--"]
-        return route(command + flags)
-    if not explicit:
-        _refuse_a_misspelt_subcommand(text)
+        return route(command)
     if not explicit or args.host:  # a host puts "run" before whatever the user typed
         _refuse_a_habit(text)
+    if not explicit:
+        _refuse_a_misspelt_subcommand(text)
 
     request = split_flags(text, parser.flags)
     args = parser.read(request.flags + argv)
@@ -166,18 +191,21 @@ def _fits(name: str, argument: str) -> bool:
     if not argument:
         return True
     if ALIASES.get(name, name) == TAKES_A_PLAN:
-        return _looks_like_a_path(argument)
-    return looks_like_an_id(argument)
+        return looks_like_a_path(argument)
+    return argument in THE_LATEST or looks_like_an_id(argument)
 
 
-def _as_subcommand(text: str) -> list[str] | None:
+def _as_subcommand(text: str, flags_outside: list[str]) -> list[str] | None:
     """The arguments of a request that is only a subcommand, as in "status ID --json"."""
     word, argument, flags = _as_command_line(text)
+    if word in SHAPES and len(text) <= LONGEST_COMMAND:
+        rest = split_as_typed(text)[1:] + flags_outside
+        return [word, *rest] if _line_of(word, rest, separate=False).fits(word) else None
     if word == DEFAULT or word not in NAMES or not _fits(word, argument):
         return None
     command = [word, argument] if argument else [word]
     try:
-        return command + split_like_a_shell(flags)
+        return command + split_like_a_shell(flags) + flags_outside
     except ValueError:  # a quotation mark is left open, so these are words
         return None
 

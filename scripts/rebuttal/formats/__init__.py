@@ -12,6 +12,8 @@ from rebuttal.model.run import Presentation
 
 USUAL = "challenge"
 USUAL_FOR_MANY = "panel"  # where more tools are named than the usual format seats
+WITH_STANCES = (USUAL, USUAL_FOR_MANY)
+FOR_ASKING = "opinion"  # `debate ask`
 USUAL_IN_THE_LIBRARY = "personas"
 
 

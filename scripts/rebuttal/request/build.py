@@ -7,6 +7,7 @@ from rebuttal import formats
 from rebuttal.errors import UsageError, did_you_mean
 from rebuttal.formats.shared.declaration import Format
 from rebuttal.model.request import EFFORTS, Request, Seat
+from rebuttal.request import stances
 from rebuttal.request.choices import Choices
 from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
@@ -14,34 +15,11 @@ from rebuttal.request.outputs import output_path
 from rebuttal.request.seating import Seating, labelled
 from rebuttal.request.settings import Settings
 from rebuttal.request.subject import read_subject
-from rebuttal.request.targets import with_its_change
-from rebuttal.request.words import Grammar, Words
+from rebuttal.request.understanding import understood
 from rebuttal.text.redact import Redactor
 from rebuttal.workspace.project import current_commit, project_top
 
-
-def understood(options: Options, settings: Settings) -> Options:
-    """The options with the request's words folded in, and a format chosen. Flags win."""
-    also_words = [name for name, tool in settings.tools.items() if not tool.picked]
-    grammar = Grammar(settings.tools, also_words)
-    options = with_its_change(options, lambda text: grammar.parse(text).topic)
-    words = grammar.parse(options.words) if options.words else Words()
-    tools = options.tools or list(words.tools)
-    in_words = formats.USUAL_FOR_MANY if len(tools) > 2 else words.format
-    format = options.format or in_words or formats.USUAL
-    rounds = words.rounds if options.rounds is None else options.rounds
-    if rounds is None and words.deep:
-        rounds = formats.get_format(format).rounds.deep
-    return replace(
-        options,
-        words="",
-        topic=options.topic or words.topic,
-        tools=tools,
-        format=format,
-        judge=options.judge or words.judge,
-        effort=options.effort or words.effort,
-        rounds=rounds,
-    )
+__all__ = ["build_request", "understood"]
 
 
 def build_request(options: Options, settings: Settings, folder: str) -> Request:
@@ -52,6 +30,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
     effort = options.effort or config.effort or format.effort
     if effort not in EFFORTS:
         raise UsageError(f'There is no effort "{effort}". {did_you_mean(effort, EFFORTS)}')
+    stances.check(name, options.stances)
     choices = Choices(options, config, name, format)
 
     warnings = list(settings.warnings)
@@ -65,7 +44,8 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
     instructions = documents.read(options.system_prompt_file) if options.system_prompt_file else ""
 
     seating = Seating(options, format, choices, settings)
-    debaters = labelled(_debaters(seating, format, choices, documents), subject.material)
+    material = "\n".join([subject.material, *options.stances])
+    debaters = labelled(_debaters(seating, format, choices, documents), material)
     judges = seating.judges(debaters)
 
     request = Request(
@@ -109,12 +89,14 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
 def _debaters(
     seating: Seating, format: Format, choices: Choices, documents: Documents
 ) -> list[Seat]:
-    """The sides with their briefs, then any defender."""
+    """The sides with their briefs and stances, then any defender."""
     sides = seating.sides()
     briefs = format.briefs([seat.role for seat in sides], choices.own, documents)
     seats = []
     for seat, brief in zip(sides, briefs, strict=True):
-        seats.append(replace(seat, brief=documents.redacted(brief, f"The brief of {seat.role}")))
+        brief = documents.redacted(brief, f"The brief of {seat.role}")
+        stance = documents.redacted(seat.stance, f"The stance of {seat.role}")
+        seats.append(replace(seat, brief=brief, stance=stance))
     if format.defender:
         seats.append(seating.defender(format.defender, sides))
     return seats

@@ -1,5 +1,6 @@
-"""Finds a change in a request's words, as in "have codex and gemini review this branch"."""
+"""Finds a change or a plan in a request's words, as in "have A and B review this branch"."""
 
+import os
 import re
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ NUMBERS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "ten"
 AGAINST = rf"(?: (?:against|since|compared (?:to|with)|relative to) (?P<name>{REF}))?"
 VERB = re.compile(r"\b(?:(?:do|run) an? (?:code )?review (?:of|on)|(?:code[- ])?review) +", re.I)
 FOCUS = re.compile(r",? (?:and )?(?:focus(?:ing|ed)? on|with a focus on|looking for) (.+)", re.I)
+POLITE_ENDING = re.compile(r",? (?:please|for me)$", re.IGNORECASE)
 SEATS_AFTER = re.compile(r",? (?:with|using) (?P<tools>\S+?)(?P<rest>(?:, .*)?)", re.I)  # with A
 # Each way to name a change: its kind, its words, and what its `name` is put into.
 WAYS: tuple[tuple[Kind, str, str], ...] = (
@@ -28,6 +30,14 @@ WAYS: tuple[tuple[Kind, str, str], ...] = (
     ("uncommitted", rf"{OURS} working (?:tree|copy)", ""),
     ("default", rf"{OURS} (?:current |recent |latest )?(?:changes?|diff)|what I changed", ""),
 )
+PLAN_VERB = re.compile(rf"{VERB.pattern}|\b(?:stress[- ]test|critique) +", re.IGNORECASE)
+# "docs/plan", "the plan in plan.md", "`my plan.md`"
+PLAN = re.compile(
+    rf"(?:{OURS} (?:plan|design|file|doc|document) (?:in |at )?)?"
+    r"""(?:(?P<quote>["'`])(?P<quoted>.+?)(?P=quote)|@?(?P<bare>[^\s,;]*[^\s,;:.!?]))""",
+    re.IGNORECASE,
+)
+FILE_NAME = re.compile(r".+\.[A-Za-z]\w{0,7}")
 WHOLE_WORD = r"(?=$|[\s,;:!?)]|\.(?!\S))"
 LONGEST = 500  # a longer request is a topic that happens to hold such words
 STAND_IN = "this"
@@ -42,6 +52,28 @@ class NamedChange:
     # The request with STAND_IN for the change, as the grammar might understand it. The change was
     # meant only if that is then the whole topic, which it is not in "review this branch policy".
     wordings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NamedPlan:
+    """A file that a request wants reviewed, and the request without it, as in `NamedChange`."""
+
+    path: str
+    wordings: tuple[str, ...]
+
+
+def named_plan(request: str) -> NamedPlan | None:
+    """The file that follows "review" in a request, if one does. It may be missing."""
+    text = " ".join(request.split())
+    verb = PLAN_VERB.search(text) if len(text) <= LONGEST else None
+    found = verb and PLAN.match(text, verb.end())
+    if not verb or not found:
+        return None
+    path = found["quoted"] or found["bare"]
+    if not (os.path.isfile(path) or FILE_NAME.fullmatch(path)):
+        return None
+    rest = POLITE_ENDING.sub("", text[found.end() :].rstrip(".!?"))
+    return NamedPlan(path, _wordings(text[: verb.start()], rest))
 
 
 def named_change(request: str) -> NamedChange | None:
@@ -69,7 +101,7 @@ def _wordings(head: str, tail: str) -> tuple[str, ...]:
 
 
 def _without_focus(tail: str) -> tuple[str, str]:
-    tail = re.sub(r",? (?:please|for me)$", "", tail, flags=re.IGNORECASE)
+    tail = POLITE_ENDING.sub("", tail)
     focus = FOCUS.search(tail)
     if focus:
         return tail[: focus.start()], focus[1]

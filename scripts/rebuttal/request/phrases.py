@@ -13,6 +13,8 @@ class Instructions(TypedDict, total=False):
     """What a phrase asks for."""
 
     tools: tuple[str, ...]
+    without: tuple[str, ...]
+    stances: tuple[str, ...]
     judge: str
     rounds: int
     effort: str
@@ -29,9 +31,9 @@ class Phrase:
     sure: bool = False  # it cannot be part of a topic
 
     @property
-    def is_verb(self) -> bool:
-        """Whether it tells the tools what to do."""
-        return "format" in self.says
+    def binds_anywhere(self) -> bool:
+        """Whether it tells the tools what to do, or leaves one out."""
+        return "format" in self.says or "without" in self.says
 
 
 def match(pattern: str, text: str, at: int = 0) -> re.Match[str] | None:

@@ -1,11 +1,13 @@
 """Decides who sits where, and says what was picked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 
 from rebuttal.agents import preferences
-from rebuttal.agents.tools import host_tool
+from rebuttal.agents.nicknames import spec_for
+from rebuttal.agents.tools import FAMILIES, Tool, host_tool
 from rebuttal.errors import UsageError, did_you_mean
 from rebuttal.formats import USUAL_FOR_MANY
 from rebuttal.formats.shared.declaration import Format
@@ -30,31 +32,40 @@ class Seating:
         self._format = format
         self._choices = choices
         self._tools = settings.tools
-        self._pool = settings.pickable
+        self._without = [self._known(name) for name in options.without]
+        self._pool = self._kept(settings.pickable)
+        self._refuse_to_seat_the_left_out()
+        if self._without:
+            self.notices.append(f"Left out: {', '.join(dict.fromkeys(self._without))}.")
 
     def sides(self) -> list[Seat]:
         """The seats that argue with each other."""
-        named, roles = self._choices.tools, self._format.roles
+        named, roles = self._kept(self._choices.tools), self._format.roles
         if len(named) > len(roles):
             hint = f" For three to six, use --format {USUAL_FOR_MANY}." if len(roles) == 2 else ""
             raise UsageError(
-                f"A {self._options.format} seats at most {len(roles)} tools, "
+                f"The {self._options.format} format seats at most {len(roles)} tools, "
                 f"not {len(named)}.{hint}"
             )
         specs = [*named, *self._picked_beside(named)]
         seats = [self._seat(role, spec) for role, spec in zip(roles, specs, strict=False)]
         for place, model in self._options.seat_models.items():
+            if place >= len(seats):
+                raise UsageError(f"There is no second seat for {model}. Name it as TOOL:{model}.")
             seats[place] = self._seat(roles[place], f"{seats[place].tool}:{model}")
-        if len({seat.spec for seat in seats}) == 1:
+        for place, stance in enumerate(self._options.stances):
+            seats[place] = replace(seats[place], stance=stance.strip())
+        if len({seat.spec for seat in seats}) == 1 and self._format.fewest > 1:
+            sides = "both sides" if len(seats) == 2 else "every side"
             self.warnings.append(
-                f"{seats[0].spec} argues both sides. One model shares its own blind spots, "
+                f"{seats[0].spec} argues {sides}. One model shares its own blind spots, "
                 "so a second tool is better."
             )
         return seats
 
     def defender(self, role: str, sides: Sequence[Seat]) -> Seat:
         """The seat that answers the others: by default, the tool that wrote the work."""
-        candidates = [self._choices.defender] if self._choices.defender else []
+        candidates = self._kept([self._choices.defender])
         if not self._all_local(sides):
             seated = {seat.tool for seat in sides}
             candidates += self._preferred()
@@ -64,9 +75,15 @@ class Seating:
     def judges(self, debaters: Sequence[Seat]) -> list[Seat]:
         """The judge, then those who would take its seat if it could not answer."""
         if self._format.judge == "nobody":
+            if self._options.judge:
+                self.warnings.append(
+                    f"The {self._options.format} format has no judge, "
+                    f"so {self._options.judge} does not judge."
+                )
             return []
-        if self._choices.judge:
-            return [self._seat(JUDGE, self._choices.judge)]
+        named = self._kept([self._choices.judge])
+        if named:
+            return [self._seat(JUDGE, named[0])]
         seated: dict[str, str] = {}  # a tool judges with the model of its first seat
         for seat in debaters:
             seated.setdefault(seat.tool, seat.spec)
@@ -82,26 +99,28 @@ class Seating:
         return [self._seat(JUDGE, spec) for spec in dict.fromkeys(first + candidates)]
 
     def _picked_beside(self, named: Sequence[str]) -> list[str]:
-        fewest = self._format.fewest
-        wanted = fewest - len(named)
-        if wanted <= 0:
+        """Tools for the seats that are still empty."""
+        stances = len(self._options.stances)
+        seats = max(self._format.fewest, stances)
+        if len(named) >= seats:
             return []
         taken = {self._seat("", spec).tool for spec in named}
         free = [name for name in self._by_preference(named) if name not in taken]
-        picked = free[:wanted]
-        present = [*named, *picked]
+        if stances and len(named) > 1:
+            free = []  # those that were chosen sit twice, and no other vendor is brought in
+        present = [*named, *free[: seats - len(named)]]
         if not present:
             raise UsageError(self._nothing_installed())
-        if len(present) < fewest and fewest > 2:
+        if len(present) < seats and seats > 2 and not stances:
             raise UsageError(
-                f"A {self._options.format} needs {fewest} tools, and only {', '.join(present)} "
+                f"A {self._options.format} needs {seats} tools, and only {', '.join(present)} "
                 "can sit. Install another, or name models: --tools TOOL:MODEL,TOOL:MODEL,TOOL"
             )
-        if len(present) < fewest:
-            picked.append(present[0])  # a lone tool takes both seats
-        self.notices.append(
-            f"Picked {' and '.join(picked)} from the installed tools; --tools chooses others."
-        )
+        picked = list(islice(cycle(present), len(named), seats))
+        if free or len(named) < 2:
+            self.notices.append(
+                f"Picked {' and '.join(picked)} from the installed tools; --tools chooses others."
+            )
         return picked
 
     def _by_preference(self, named: Sequence[str]) -> list[str]:
@@ -110,7 +129,10 @@ class Seating:
             first = preferences.SECOND_OPINIONS
         elif named:
             first = [host_tool()]  # "ask X too" means beside the tool that was asked
-        return list(dict.fromkeys([*self._installed(first), *self._pool]))
+        names = list(dict.fromkeys([*self._installed(first), *self._pool]))
+        if self._format.fewest == 1:  # the user has heard the host already
+            names.sort(key=lambda name: name == host_tool())
+        return names
 
     def _preferred(self) -> list[str]:
         return self._installed([host_tool(), preferences.PREFERRED])
@@ -123,8 +145,7 @@ class Seating:
         return all(self._tools[seat.tool].local for seat in seats)
 
     def _seat(self, role: str, spec: str) -> Seat:
-        name, _, model = spec.strip().partition(":")
-        name = name.lower()
+        name, _, model = _spelt_out(spec, self._tools).partition(":")
         if name not in self._tools:
             raise UsageError(f'There is no tool "{name}". {did_you_mean(name, self._tools)}')
         tool = self._tools[name]
@@ -133,7 +154,36 @@ class Seating:
             raise UsageError(f'"{chosen}" is not a model\'s name. Give the seat as {name}:MODEL.')
         return Seat(role, name, chosen, family=tool.family_of(chosen))
 
+    def _known(self, spec: str) -> str:
+        """The tool or the vendor that is to be left out."""
+        name = tool_in(spec, self._tools)
+        if name not in self._tools and name not in FAMILIES:
+            raise UsageError(f'There is no tool "{name}". {did_you_mean(name, self._tools)}')
+        return name
+
+    def _is_left_out(self, spec: str) -> bool:
+        name, _, model = _spelt_out(spec, self._tools).partition(":")
+        return name in self._tools and is_left_out(self._tools[name], model, self._without)
+
+    def _kept(self, specs: Sequence[str | None]) -> list[str]:
+        return [spec for spec in specs if spec and not self._is_left_out(spec)]
+
+    def _refuse_to_seat_the_left_out(self) -> None:
+        """The config's choices give way, but the user's own contradict each other."""
+        options = self._options
+        for spec in [*options.tools, options.judge, options.defender]:
+            if spec and self._is_left_out(spec):
+                raise UsageError(
+                    f"{spec} is both given a seat and left out. Drop one of the two. "
+                    "To keep a debater from judging, name another judge with --judge."
+                )
+
     def _nothing_installed(self) -> str:
+        if self._without:
+            return (
+                f"Without {', '.join(self._without)}, no installed tool is left to take a seat. "
+                'Name one with --tools; "debate doctor" lists them.'
+            )
         api, local = preferences.PREFERRED_API, preferences.LOCAL_SERVER
         lines = ["No AI coding tool was found on PATH. Install one, and sign in to it:"]
         lines += [f"  {name}: {self._tools[name].install}" for name in preferences.MAIN_TOOLS]
@@ -141,6 +191,25 @@ class Seating:
             f'Or seat a model: --tools {api},{api} or {local}:MODEL. "debate demo" needs none.'
         )
         return "\n".join(lines)
+
+
+def tool_in(spec: str, tools: Collection[str]) -> str:
+    """The name of the tool that a seat's spec means."""
+    return _spelt_out(spec, tools).partition(":")[0]
+
+
+def is_left_out(tool: Tool, model: str | None, without: Collection[str]) -> bool:
+    """Whether `without` names the tool, or the vendor of the model that it would use."""
+    return tool.name in without or tool.family_of(model or tool.model) in without
+
+
+def _spelt_out(spec: str, tools: Collection[str]) -> str:
+    """As TOOL or TOOL:MODEL, whatever the letter case, and for a nickname too."""
+    name, colon, model = spec.strip().partition(":")
+    name = name.lower()
+    if name not in tools and not model:
+        return spec_for(name) or name
+    return name + colon + model
 
 
 def labelled(seats: Sequence[Seat], material: str) -> list[Seat]:

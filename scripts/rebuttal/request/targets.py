@@ -1,17 +1,19 @@
-"""Settles which change a caller means, from flags or from words."""
+"""Settles which change or plan a caller means, from flags or from words."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from rebuttal import formats
 from rebuttal.errors import UsageError
 from rebuttal.model.change import Kind, Target
-from rebuttal.request.change_words import STAND_IN, named_change
+from rebuttal.request.change_words import STAND_IN, named_change, named_plan
 from rebuttal.request.options import Options
+from rebuttal.request.words import Words
 
 END = r"[^\s/.](?:\S*[^\s/.])?"  # of a range. With a slash beside the dots it is a path: ../plan.md
 RANGE = re.compile(rf"{END}\.\.\.?(?:{END})?|\.\.\.?{END}")  # main..fix, v1...v2, main.., ..fix
+Parse = Callable[[str], Words]
 
 
 def one_target(given: Mapping[Kind, str | None]) -> Target | None:
@@ -27,21 +29,45 @@ def one_target(given: Mapping[Kind, str | None]) -> Target | None:
     return next(iter(targets), None)
 
 
-def with_its_change(options: Options, topic_of: Callable[[str], str]) -> Options:
-    """The options with the format and target set, if they ask for a change to be reviewed.
+def with_its_subject(options: Options, parse: Parse) -> tuple[Options, Words]:
+    """Sets the format, and the change or plan, if one is to be reviewed. Reads the other words."""
+    found = _with_a_named_change(options, parse) or _with_a_named_plan(options, parse)
+    options, words = found or (options, parse(options.words) if options.words else Words())
+    if options.target and not options.format:
+        options = replace(options, format=formats.format_for("change"))
+    return options, words
 
-    `topic_of` is the grammar, which must make instructions of all the other words.
-    """
-    format = options.format or formats.format_for("change")
-    if not formats.get_format(format).takes_a_change:
-        return options
-    named = None if options.plan else named_change(options.words)
-    wordings = [each for each in named.wordings if topic_of(each) == STAND_IN] if named else []
-    if named and wordings:
-        # "Review this change" has always meant the context, where there is one.
-        points_at_context = named.target.kind in ("default", "uncommitted") and options.context
-        if options.target or options.format or not points_at_context:
-            own = {"focus": named.focus} if named.focus else {}
-            target = options.target or named.target
-            options = replace(options, words=wordings[0], target=target, own=own | options.own)
-    return replace(options, format=format) if options.target else options
+
+def _with_a_named_change(options: Options, parse: Parse) -> tuple[Options, Words] | None:
+    if options.plan or (options.format and not formats.get_format(options.format).takes_a_change):
+        return None
+    named = named_change(options.words)
+    words = named and _only_instructions(named.wordings, parse)
+    if not named or not words:
+        return None
+    # "Review this change" has always meant the context, where there is one.
+    points_at_context = named.target.kind in ("default", "uncommitted") and options.context
+    if points_at_context and not (options.target or options.format):
+        return None
+    own = {"focus": named.focus} if named.focus else {}
+    return replace(options, target=options.target or named.target, own=own | options.own), words
+
+
+def _with_a_named_plan(options: Options, parse: Parse) -> tuple[Options, Words] | None:
+    format = options.format or formats.format_for("plan")
+    if options.plan or options.target or formats.get_format(format).subject == "topic":
+        return None
+    named = named_plan(options.words)
+    words = named and _only_instructions(named.wordings, parse)
+    if not named or not words:
+        return None
+    return replace(options, plan=named.path, format=format), words
+
+
+def _only_instructions(wordings: Sequence[str], parse: Parse) -> Words | None:
+    """The first wording that leaves no topic, or none but orders that are warned of."""
+    for wording in wordings:
+        words = parse(wording)
+        if words.topic == STAND_IN or (words.unread and words.topic.startswith(f"{STAND_IN}, ")):
+            return replace(words, topic=words.topic.removeprefix(STAND_IN).lstrip(", "))
+    return None

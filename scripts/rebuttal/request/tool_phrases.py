@@ -1,23 +1,41 @@
-"""The phrases that name tools: who argues, on which side, and who judges."""
+"""The phrases that name tools: who argues and for what, who judges, and who is left out."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
+from rebuttal.agents.nicknames import NICKNAME, spec_for
 from rebuttal.agents.preferences import SPELLINGS
+from rebuttal.agents.tools import FAMILIES
 from rebuttal.errors import UsageError, did_you_mean, nearest
 from rebuttal.request import vocabulary
-from rebuttal.request.phrases import Phrase, match
+from rebuttal.request.phrases import END_OF_WORD, Instructions, Phrase, match
 
 MODEL = r"(?::\w(?:[\w./:@+-]*\w)?)?"  # ":large", ":small3:8b"
 OPPOSED_TO = re.compile(vocabulary.OPPOSED_TO, re.IGNORECASE)
 LISTED_WITH = re.compile(vocabulary.LISTED_WITH, re.IGNORECASE)
+AFTER_A_STANCE = re.compile(vocabulary.AFTER_A_STANCE, re.IGNORECASE)
+LONGEST_STANCE = 200  # characters, where it is given in words
+# Around a name in a topic. Not every script puts a space there, and "CLAUDE.md" is no tool.
+BEFORE_A_NAME, AFTER_A_NAME = r"(?<![A-Za-z0-9_./@-])", r"(?![A-Za-z0-9_/'’-]|\.\w)"
 
 NEAR = 0.75  # how like a tool's name a word must be to count as its misspelling
+VERY_NEAR = 0.8  # the same, where no other tool stands beside it
 _JOIN = f" (?P<join>{vocabulary.VERSUS}|and) "
 _SUSPECT = r"(?P<suspect>[a-z][\w-]*)(?::\S*\w)?"
 _THEN = rf"(?=\s|[,:]|$)(?P<then> about\b| ?[,:]|$| (?:on|over|to)\b| {vocabulary.AFTER_TOOLS})?"
 SUSPECT_SECOND = re.compile(_JOIN + _SUSPECT + _THEN, re.IGNORECASE)  # " vs SUSPECT about"
 SUSPECT_FIRST = re.compile(rf"{_SUSPECT}{_JOIN}(?P<other>\S+?){_THEN}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One tool or a list of them, in a topic."""
+
+    start: int
+    end: int
+    tools: tuple[str, ...]
+    opposed: bool  # as in "A vs B"
 
 
 class ToolPhrases:
@@ -27,11 +45,18 @@ class ToolPhrases:
         """`also_words` are tools whose names are as often a subject, such as a vendor's API."""
         self._tools = tools
         self._also_words = set(also_words)
-        self._tool = f"@?(?:{_names_of(tools)})(?: cli)?{MODEL}"
+        self._tool = f"@?(?:{NICKNAME}|{_names_of(tools)})(?: cli)?{MODEL}"
+        self._list = f"{self._tool}(?:{vocabulary.LISTED_WITH}{self._tool})*"
+        # In "no A, B vs C" and "no A, B judges", B is no longer one of those left out.
+        unwanted = f"(?:{self._tool}|{'|'.join(FAMILIES)}){END_OF_WORD}"
+        is_seated = f"{vocabulary.OPPOSED_TO}{self._tool}|{vocabulary.JUDGES}"
+        last = f"{vocabulary.BEFORE_THE_LAST_LEFT_OUT}{unwanted}(?!{is_seated})"
+        self._unwanted = f"{unwanted}(?:(?:, ?{unwanted})*{last})*"
+        self._one_unwanted = unwanted
 
     def judge(self, text: str, at: int) -> Phrase | None:
         """Reads "A judges" or "judged by A"."""
-        tool_first = f"(?:with |let )?{self._tool}{vocabulary.JUDGES}"
+        tool_first = f"{vocabulary.BEFORE_THE_JUDGE}{self._tool}{vocabulary.JUDGES}"
         found = match(f"{tool_first}|{vocabulary.JUDGED_BY}{self._tool}", text, at)
         if not found:
             return None
@@ -49,8 +74,92 @@ class ToolPhrases:
             return Phrase(found.end(), {"tools": self._specs(found[0])[::-1]}, sure=True)
         return None
 
-    def listed(self, text: str, at: int, invited: bool = False) -> Phrase | None:
-        """Reads one tool, "A vs B vs C", or "A, B and C"."""
+    def advocates(self, text: str, at: int, format: str | None) -> Phrase | None:
+        """Reads "A argues for Postgres, B for SQLite". The format stays as it is."""
+        opening = f"(?P<tool>{self._tool}) (?:(?P<verb>{vocabulary.ADVOCATES})|for) "
+        following = re.compile(vocabulary.BETWEEN_ADVOCATES + opening, re.IGNORECASE)
+        first = found = re.compile(opening, re.IGNORECASE).match(text, at)
+        tools: list[str] = []
+        stances = []
+        while found:
+            tools += self._specs(found["tool"])
+            start = found.end()
+            stop = AFTER_A_STANCE.search(text, start)
+            end = stop.start() if stop else len(text)
+            found = following.search(text, start, start + LONGEST_STANCE)
+            if found and found.start() > end:
+                found = None
+            stances.append(text[start : found.start() if found else end].strip('"“”'))
+        if not first or len(stances) < 2 or max(map(len, stances)) > LONGEST_STANCE:
+            return None
+        if not first["verb"] and (text.startswith("?", end) or " or " in text[at:end]):
+            return None  # "A for code and B for search?"
+        says: Instructions = {"tools": tuple(tools), "stances": tuple(stances), "format": format}
+        return Phrase(end, says, sure=True)
+
+    def opinion(self, text: str, at: int) -> Phrase | None:
+        """Reads "a second opinion from A", "A what it thinks" and the like."""
+        for wording in vocabulary.ASKS_AN_OPINION:
+            pattern = wording.replace("TOOLS", f"(?:{self._list}|{vocabulary.EVERYONE})")
+            found = match(pattern, text, at)
+            if not found:
+                continue
+            says: Instructions = {"format": vocabulary.OPINION_FORMAT}
+            if "TOOLS" in wording:
+                says["tools"] = self._specs(found[0]) or vocabulary.EVERY_TOOL[:1]
+            return Phrase(found.end(), says, sure=True)
+        return None
+
+    def everyone(self, text: str, at: int) -> Phrase | None:
+        """Reads "everyone" in "ask everyone about X"."""
+        found = match(vocabulary.EVERYONE, text, at)
+        if not found:
+            return None
+        end = found.end()
+        if text.startswith(":", end) or match(vocabulary.AFTER_EVERYONE, text, end):
+            return Phrase(end, {"tools": vocabulary.EVERY_TOOL[:1]}, sure=True)
+        return None
+
+    def exclusion(self, text: str, at: int) -> Phrase | None:
+        """Reads "don't use A", "without A or B", "everyone but A" and the like."""
+        for wording in (vocabulary.EVERYONE_BUT, *vocabulary.LEAVES_OUT):
+            pattern = wording.replace("TOOLS", f"(?P<tools>{self._unwanted})")
+            found = match(vocabulary.BEFORE_LEAVING_OUT + pattern, text, at)
+            if not found:
+                continue
+            names = re.findall(self._one_unwanted, found["tools"], re.IGNORECASE)
+            says: Instructions = {"without": tuple(self._tool_of(name) for name in names)}
+            if wording == vocabulary.EVERYONE_BUT:
+                says["tools"] = vocabulary.EVERY_TOOL[:1]
+            return Phrase(found.end(), says)
+        return None
+
+    def exclusions_in(self, topic: str) -> Iterator[Phrase]:
+        """Each phrase that would leave tools out, wherever it stands."""
+        if not re.search(self._one_unwanted, topic, re.IGNORECASE):
+            return
+        for word in re.finditer(r"\b\w", topic):
+            phrase = self.exclusion(topic, word.start())
+            if phrase and re.compile(AFTER_A_NAME).match(topic, phrase.end):
+                yield phrase
+
+    def mentions(self, topic: str) -> Iterator[Mention]:
+        """Where a topic names tools. A name that is as often a subject needs another beside it."""
+        link = f"(?:{vocabulary.LISTED_WITH}| (?:{vocabulary.VERSUS}) )"
+        names = f"{BEFORE_A_NAME}{self._tool}(?:{link}{self._tool})*{AFTER_A_NAME}"
+        lists = list(re.finditer(names, topic, re.IGNORECASE | re.ASCII))
+        for found in lists:
+            written = re.findall(self._tool, found[0], re.IGNORECASE | re.ASCII)
+            opposed = bool(re.search(f" (?:{vocabulary.VERSUS}) ", found[0], re.IGNORECASE))
+            alone = len(lists) == len(written) == 1
+            if all(map(self._is_often_a_subject, written)) and (alone or opposed):
+                continue
+            yield Mention(found.start(), found.end(), tuple(map(self._tool_of, written)), opposed)
+
+    def listed(
+        self, text: str, at: int, invited: bool = False, closing: bool = False
+    ) -> Phrase | None:
+        """Reads one tool, "A vs B vs C", or "A, B and C". A `closing` list follows the topic."""
         first = match(self._tool, text, at)
         if not first:
             return None
@@ -60,6 +169,10 @@ class ToolPhrases:
         plainly_seated = invited or match(f",? (?:about|{vocabulary.AFTER_TOOLS})", text, end)
         if self._also_words.intersection(specs) and not plainly_seated:
             return None
+        set_apart = text.startswith((",", ":"), end) or match(f" {vocabulary.INTRO}", text, end)
+        by_nickname = any(map(self._nickname, self._written(text[at:end])))
+        if by_nickname and not (plainly_seated or set_apart or closing):
+            return None  # "opus vs sonnet for summaries"
         return Phrase(end, {"tools": specs}, sure=opposed and len(specs) > 1)
 
     def refuse_a_misspelling(self, text: str, at: int, listed: Phrase | None) -> None:
@@ -71,15 +184,25 @@ class ToolPhrases:
             if found and not nearest(found["other"], self._tools, NEAR):
                 return
         if found and self._is_meant_as_a_tool(found):
-            suspect = found["suspect"]
-            raise UsageError(
-                f'There is no tool "{suspect}". {did_you_mean(suspect, self._tools)} '
-                'If it is part of the topic, put "about" before the topic.'
-            )
+            raise self._no_such_tool(found["suspect"])
+
+    def refuse_a_slip(self, topic: str) -> None:
+        """Raises at "don't use cluade", which would otherwise seat the very tool."""
+        for found in re.finditer(vocabulary.PLACE_OF_A_TOOL, topic, re.IGNORECASE):
+            word = found[1]
+            is_known = match(f"{self._tool}|{vocabulary.NEARLY_A_TOOL}", word)
+            if not is_known and nearest(word, self._tools, VERY_NEAR):
+                raise self._no_such_tool(word)
+
+    def _no_such_tool(self, word: str) -> UsageError:
+        return UsageError(
+            f'There is no tool "{word}". {did_you_mean(word, self._tools)} '
+            'If it is part of the topic, put "about" before the topic.'
+        )
 
     def _is_meant_as_a_tool(self, found: re.Match[str]) -> bool:
         suspect, then = found["suspect"], found["then"]
-        if suspect.lower() in self._tools or match(vocabulary.NEVER_A_TOOL, suspect):
+        if match(f"{self._tool}|{vocabulary.NEVER_A_TOOL}", suspect):
             return False
         opposed = found["join"].lower() != "and"
         if nearest(suspect, self._tools, NEAR):
@@ -96,12 +219,26 @@ class ToolPhrases:
 
     def _specs(self, text: str) -> tuple[str, ...]:
         """Each tool in `text`, as TOOL or TOOL:MODEL."""
-        specs = []
-        for written in re.findall(rf"(?<!\w){self._tool}(?!\w)", text, re.IGNORECASE):
-            name, colon, model = written.partition(":")
-            name = name.lower().removeprefix("@").removesuffix(" cli")
-            specs.append(SPELLINGS.get(name, name) + colon + model)
-        return tuple(specs)
+        return tuple(self._spec(written) for written in self._written(text))
+
+    def _written(self, text: str) -> list[str]:
+        return re.findall(rf"(?<!\w){self._tool}(?!\w)", text, re.IGNORECASE)
+
+    def _spec(self, written: str) -> str:
+        name, colon, model = written.partition(":")
+        name = name.lower().removeprefix("@").removesuffix(" cli")
+        spec = self._nickname(name) or SPELLINGS.get(name, name)
+        return f"{spec.partition(':')[0]}:{model}" if colon else spec
+
+    def _tool_of(self, written: str) -> str:
+        return self._spec(written).partition(":")[0]
+
+    def _nickname(self, name: str) -> str | None:
+        """The user may have a tool of that very name."""
+        return None if name.lower() in self._tools else spec_for(name)
+
+    def _is_often_a_subject(self, written: str) -> bool:
+        return written.lower() in self._also_words or bool(self._nickname(written))
 
 
 def _names_of(tools: Collection[str]) -> str:

@@ -10,8 +10,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 
 from rebuttal.request import phrases, vocabulary
-from rebuttal.request.phrases import Phrase, match
+from rebuttal.request.phrases import Instructions, Phrase, match
 from rebuttal.request.tool_phrases import ToolPhrases
+from rebuttal.request.unread import Leftovers
 
 GAP = re.compile(r"(?:[\s,;:()—–]|[.!-](?=\s|$))+")  # between two phrases of the head
 CLAUSE_GAP = re.compile(r"(?<=[^\s,;:(—–])(?:[ ,;:(—–]|(?<= )- )+")  # " ", ", ", " (", " - "
@@ -29,12 +30,25 @@ class Words:
 
     topic: str = ""
     tools: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    stances: tuple[str, ...] = ()
     judge: str | None = None
     rounds: int | None = None
     effort: str | None = None
     format: str | None = None
     deep: bool = False  # asks for more rounds than usual
     anchored: bool = False  # it plainly gives instructions
+    announced: bool = False  # a word such as "about" opens the topic
+
+    # What stayed in the topic, and may have been meant as an instruction.
+    maybe_tools: tuple[str, ...] = ()
+    maybe_without: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # as warnings
+
+    def and_also(self, says: Instructions) -> "Words":
+        """With one more phrase. A tool that was left out stays out."""
+        without = self.without + says.get("without", ())
+        return replace(replace(self, **says), without=without)
 
     @property
     def instructs(self) -> bool:
@@ -65,7 +79,16 @@ class Grammar:
         start, words = self._head(flat)
         length, words = self._tail(flat[start:], words)
         topic = text[_original(text, flat, start) : _original(text, flat, start + length)]
-        return replace(words, topic=_unquoted(topic.strip()))
+        topic = _unquoted(topic.strip())
+        leftovers = Leftovers(topic, self._tools, words.announced)
+        leftovers.refuse_a_slip()
+        return replace(
+            words,
+            topic=topic,
+            maybe_tools=leftovers.tools(),
+            maybe_without=leftovers.left_out(),
+            unread=leftovers.warnings(after_instructions=start > 0),
+        )
 
     def _head(self, text: str) -> tuple[int, Words]:
         """Where the topic starts, and what was said before it.
@@ -80,17 +103,17 @@ class Grammar:
             intro = phrases.intro(text, at)
             if intro and _announces_the_topic(intro[0], words):
                 topic = text[intro.end() :].lstrip(": ")
-                return len(text) - len(topic), replace(words, anchored=True)
+                return len(text) - len(topic), replace(words, anchored=True, announced=True)
             if intro:
                 break
             phrase = self._phrase(text, at, words, invitation)
             if not phrase:
                 break
             invitation = _invitation(text, at, phrase)
-            words = replace(words, **phrase.says)
+            words = words.and_also(phrase.says)
             at = _past_gap(text, phrase.end)
-            # After "A vs B:" only a verb is still an instruction.
-            in_the_topic = past_colon and sure_words.tools and not phrase.is_verb
+            # After "A vs B:" a setting is no longer an instruction.
+            in_the_topic = past_colon and sure_words.tools and not phrase.binds_anywhere
             if _is_an_instruction(phrase, words, text, at) and not in_the_topic:
                 words = replace(words, anchored=True)
                 sure_at, sure_words = at, words
@@ -101,6 +124,13 @@ class Grammar:
         judge = self._tools.judge(text, at)
         if judge:
             return replace(judge, sure=words.instructs)
+        whole = self._tools.exclusion(text, at) or self._tools.advocates(text, at, words.format)
+        if whole:
+            return whole
+        if not words.tools:
+            asked = self._tools.opinion(text, at) or (invitation and self._tools.everyone(text, at))
+            if asked:
+                return asked
         if len(words.tools) < 2:
             tools = self._tools.sides(text, at) or self._listed(text, at, words, invitation)
             if tools:
@@ -139,7 +169,7 @@ class Grammar:
             if not shorter:
                 break
             topic, words = shorter
-        if not head.anchored and not words.tools:
+        if not (head.anchored or words.tools or words.without or words.judge):
             return len(text), head  # nothing shows that the request holds instructions at all
         return len(topic), words
 
@@ -161,6 +191,10 @@ class Grammar:
         if until:
             agree = Phrase(until.end(), {"format": vocabulary.AGREEING_FORMAT})
             return _added(agree, clause, words, tied_on=True)
+        exclusion = self._tools.exclusion(text, 0)
+        if exclusion:  # "life without A" is a subject, but "this without A" is not
+            tied_on = clause.topic.lower() in vocabulary.PRONOUNS or text.lower().startswith("but ")
+            return _added(exclusion, clause, words, tied_on)
         judge = self._tools.judge(text, 0)
         if judge:
             tied_on = words.anchored and bool(match(vocabulary.LEADS_TO_JUDGE, text))
@@ -177,21 +211,27 @@ class Grammar:
         """Reads "with A and B", or a sentence such as "Have A and B debate it"."""
         text = clause.text
         link = match(vocabulary.LEADS_TO_TOOLS, text)
-        listed = self._tools.listed(text, link.end() + 1 if link else 0)
+        listed = self._tools.listed(text, link.end() + 1 if link else 0, closing=True)
         if listed and listed.end == len(text) and len(listed.says["tools"]) > 1:
             if clause.weighs_options and not clause.topic.endswith("?"):
                 return None  # "which is better for support: A vs B"
             return replace(words, **listed.says)
         if clause.set_apart and re.search(vocabulary.SENTENCE_VERB, text, re.IGNORECASE):
             end, sentence = self._head(text)
-            if sentence.tools and text[end:].lower() in ("", *vocabulary.PRONOUNS):
+            asks = sentence.tools or sentence.format == vocabulary.OPINION_FORMAT
+            if asks and text[end:].lower().rstrip("?") in ("", *vocabulary.PRONOUNS):
                 said = {name: value for name, value in asdict(sentence).items() if value}
+                said |= {"without": words.without + sentence.without, "announced": words.announced}
                 return replace(words, **said)
         return None
 
 
 def _announces_the_topic(intro: str, words: Words) -> bool:
-    return intro.lower() not in vocabulary.WEAK_INTROS or words.instructs or bool(words.rounds)
+    return (
+        intro.lower() not in vocabulary.WEAK_INTROS
+        or words.instructs
+        or bool(words.rounds or words.without)
+    )
 
 
 def _invitation(text: str, at: int, phrase: Phrase) -> str:
@@ -205,6 +245,8 @@ def _is_an_instruction(phrase: Phrase, words: Words, text: str, next_at: int) ->
     """Whether the phrase itself, or what follows it, shows that it is no part of the topic."""
     punctuation = text[phrase.end : next_at].strip()
     if phrase.sure or (":" in punctuation and (words.rounds or words.effort)):
+        return True
+    if "without" in phrase.says and punctuation:
         return True
     if not words.instructs:
         return False
@@ -245,7 +287,7 @@ def _clauses(text: str) -> Iterator[Clause]:
 def _added(phrase: Phrase, clause: Clause, words: Words, tied_on: bool) -> Words | None:
     """Adds a phrase that fills its clause, if the clause is set apart or tied on by a word."""
     if phrase.end == len(clause.text) and (clause.set_apart or tied_on):
-        return replace(words, **phrase.says)
+        return words.and_also(phrase.says)
     return None
 
 

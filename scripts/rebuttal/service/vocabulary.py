@@ -3,10 +3,11 @@
 from typing import Any
 
 from rebuttal.agents.preferences import MAIN_TOOLS
-from rebuttal.formats import all_formats, format_for, get_format
+from rebuttal.formats import FOR_ASKING, all_formats, format_for, get_format
 from rebuttal.formats.shared.options import Option
 
 __all__ = [
+    "FOR_ASKING",
     "MAIN_TOOLS",
     "Option",
     "all_formats",

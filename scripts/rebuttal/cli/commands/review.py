@@ -9,7 +9,7 @@ from rebuttal.cli.new_runs import start_from
 from rebuttal.cli.options import options_from
 from rebuttal.errors import UsageError
 from rebuttal.model.change import Target
-from rebuttal.request.change_words import named_change
+from rebuttal.request.change_words import named_change, named_plan
 from rebuttal.request.options import Options
 from rebuttal.request.targets import RANGE
 from rebuttal.service import start, vocabulary
@@ -24,14 +24,14 @@ def main(call: Invocation) -> int:
     args, options = call.args, options_from(call)
     if args.stdin and args.words not in ([], ["-"]):
         raise UsageError("Give the plan as a file or with --stdin, not both.")
-    options = _change_named_by(" ".join(args.words), options, call) or _file_in(call, options)
+    options = _named_in(" ".join(args.words), options, call) or _file_in(call, options)
     for_changes = vocabulary.format_for("change")
     if options.target or args.format == for_changes or not (options.plan or options.context):
         return start_from(call, replace(options, format=for_changes))
     return start_from(call, replace(options, format=vocabulary.format_for("plan")))
 
 
-def _change_named_by(words: str, options: Options, call: Invocation) -> Options | None:
+def _named_in(words: str, options: Options, call: Invocation) -> Options | None:
     if os.path.exists(words):
         return None
     if RANGE.fullmatch(words):
@@ -43,11 +43,11 @@ def _change_named_by(words: str, options: Options, call: Invocation) -> Options 
             f"The file {words} does not exist. For a change, say what kind it is: "
             f"--base {words}, --commit {words} or --pr {words}"
         )
-    if not named_change(f"review {words}"):
+    request = f"review {words}"
+    if not named_change(request) and not (len(call.args.words) > 1 and named_plan(request)):
         return None
-    asked = replace(options, words=f"review {words}")
-    understood = start.understood(asked, settings_here(call.args.config))
-    return understood if understood.target else None
+    understood = start.understood(replace(options, words=request), settings_here(call.args.config))
+    return understood if understood.target or understood.plan else None
 
 
 def _file_in(call: Invocation, options: Options) -> Options:
