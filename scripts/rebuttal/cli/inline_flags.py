@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
+from rebuttal.cli.wildcards import A_REQUEST_BEGINS, repeat_flags_in_words
 from rebuttal.errors import UsageError, nearest
 from rebuttal.request import vocabulary
 
@@ -37,13 +38,21 @@ def split_flags(text: str, flags: Mapping[str, bool]) -> SplitRequest:
 
     `flags` says of each flag whether it takes a value.
     """
+    with_every_path = _split(repeat_flags_in_words(text), flags)
+    if "--context" not in with_every_path.text:
+        return with_every_path
+    return _split(text, flags)  # the topic speaks of that flag, and stays as it was written
+
+
+def _split(text: str, flags: Mapping[str, bool]) -> SplitRequest:
     taken: list[str] = []
     warnings: list[str] = []
 
     def take(found: re.Match[str]) -> str:
         before = text[max(0, found.start() - REACH) : found.start()].strip()
         after = text[found.end() : found.end() + REACH].strip()
-        if _is_mentioned(before, after) or not _is_outside_the_topic(before, after):
+        opens = not before and "--context" in found[0] and A_REQUEST_BEGINS.match(after)
+        if (_is_mentioned(before, after) and not opens) or not _is_outside_the_topic(before, after):
             return found[0]
         if not after and _may_be_spoken_of(before, after):
             warnings.append(_taken_as_a_flag(found[0].strip(), "put it in backticks"))

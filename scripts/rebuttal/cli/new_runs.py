@@ -57,7 +57,7 @@ def _dry_run_lines(request: Request, settings: Settings) -> list[str]:
     lines = [f"Topic: {clip(request.topic, 2000)}", *plan(request, request.seats, presentation)]
     lines += request.notices
     lines += [
-        f"Context: {item.name}, {len(item.text.encode()):,} bytes" for item in request.context
+        f"Context: {item.title}, {len(item.text.encode()):,} bytes" for item in request.context
     ]
     lines.append(f"Installed: {', '.join(settings.installed) or 'none'}")
     lines += [f"Warning: {warning}" for warning in request.warnings]

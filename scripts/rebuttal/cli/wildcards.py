@@ -1,8 +1,19 @@
 """Gives a flag every file that the shell put in place of its wildcard."""
 
 import os
+import re
+
+from rebuttal.request.line_ranges import split_range
 
 TAKE_FILES = ("--context", "--lens", "--exclude")
+GLOB = re.compile(r"(?=\S*[/.])\S*\*\S*")  # src/*.py, in quotes
+# What begins a request by itself: "is it", "should we", "why", "codex vs"
+A_REQUEST_BEGINS = re.compile(
+    r"(is|are|should|can|could|do|does|will|would) (it|we|i|this|these|they|there|the|our|my)\b"
+    r"|(why|what|which|how|where)\b|\S+ (vs\.?|versus) ",
+    re.IGNORECASE,
+)
+CONTEXT_IN_WORDS = re.compile(r"(?<!\S)--context(?: +[^\s\"']+)+")
 
 
 def repeat_flags_for_wildcards(argv: list[str], wants_a_file: bool) -> list[str]:
@@ -21,19 +32,37 @@ def repeat_flags_for_wildcards(argv: list[str], wants_a_file: bool) -> list[str]
     return repeated
 
 
+def repeat_flags_in_words(text: str) -> str:
+    """The same for --context inside a request, as a host passes it on."""
+
+    def repeated(found: re.Match[str]) -> str:
+        words = found[0].split()
+        owners = _owners([text[: found.start()].strip() or "run", *words])
+        for place, flag in owners.items():
+            words[place - 1] = f"{flag} {words[place - 1]}"
+        return " ".join(words) if owners else found[0]
+
+    return CONTEXT_IN_WORDS.sub(repeated, text)
+
+
 def _owners(argv: list[str]) -> dict[int, str]:
     """The place of each file that follows a flag's own, and that flag."""
     owners = {}
+    has_words = any(" " in word for word in argv) or bool(argv and _is_a_word(argv[0]))
     for place, word in enumerate(argv[:-1]):
         if word == "--":
             break
         if word in TAKE_FILES:
-            count = _count_more_files(argv[place + 1], argv[place + 2 :])
+            count = _count_more_files(argv[place + 1], argv[place + 2 :], has_words)
             owners.update(dict.fromkeys(range(place + 2, place + 2 + count), word))
     return owners
 
 
-def _count_more_files(first: str, rest: list[str]) -> int:
+def _is_a_word(first_argument: str) -> bool:
+    return first_argument != "run" and not first_argument.startswith("-")
+
+
+def _count_more_files(first: str, rest: list[str], has_words: bool) -> int:
     """How many of the arguments after a flag's value came from the same wildcard."""
     count = 0
     for word in rest:
@@ -41,18 +70,24 @@ def _count_more_files(first: str, rest: list[str]) -> int:
         if first.startswith("file="):
             belongs = word.startswith("file=")
         else:
-            belongs = os.path.exists(first) and os.path.exists(word)
+            belongs = _names_files(first) and _names_files(word)
         if not belongs:
             break
         count += 1
-    while count and _opens_the_request(rest[count - 1], rest[count : count + 1]):
+    while count and _opens_the_request(rest[count - 1], rest[count:], has_words):
         count -= 1
     return count
 
 
-def _opens_the_request(name: str, following: list[str]) -> bool:
+def _names_files(word: str) -> bool:
+    path, _ = split_range(os.path.expanduser(word))
+    return os.path.exists(path) or bool(GLOB.fullmatch(word) and not word.startswith("-"))
+
+
+def _opens_the_request(name: str, following: list[str], has_words: bool) -> bool:
     """Whether a bare name is rather a word, as in "tests are slow" or "Makefile or scripts"."""
     if "/" in name or "." in name or name.startswith("file="):
         return False
-    unquoted_words_follow = any(" " not in word and not word.startswith("-") for word in following)
-    return os.path.isdir(name) or unquoted_words_follow
+    if following and " " not in following[0] and not following[0].startswith("-"):
+        return not A_REQUEST_BEGINS.match(" ".join(following[:3]))
+    return os.path.isdir(name) and not has_words

@@ -143,7 +143,7 @@ class Caller:
     def _without_bulk(self, prompt: str) -> str:
         for item in self._run.request.context:
             if len(item.text) > BULKY:
-                shown = numbered_context(item.kind, item.text) or item.text
+                shown = numbered_context(item.kind, item.text, item.first_line) or item.text
                 for form in (shown, item.text):  # an override may show it without numbers
                     prompt = prompt.replace(form, "[its text is in the journal]")
         return prompt

@@ -118,9 +118,9 @@ class Evidence:
     def _given(self) -> dict[str, list[Source]]:
         given: dict[str, list[Source]] = {}
         for item in self._context:
-            whole = Source(item.text)
+            shown = Source(item.text, numbers=item.line_numbers)
             for name in {item.name, PurePath(item.name).name}:
-                given.setdefault(name, []).append(whole)
+                given.setdefault(name, []).append(shown)
             if item.kind == "diff":
                 for name, source in sources_in(item.text):
                     given.setdefault(name, []).append(source)
@@ -147,7 +147,7 @@ def _check_all(
 def _best(claim: Claim, results: Sequence[Citation | None]) -> Citation:
     telling = [result for result in results if result]
     if results and not telling:
-        return _citation(claim, "unchecked", "the diff does not show that line")
+        return _citation(claim, "unchecked", "the diff or the context does not show that line")
     best = min(telling, key=_rank, default=_citation(claim, "not_found", "there is no such file"))
     if best.status == "not_found" and claim.why_unsure:
         return replace(best, status="unchecked", note=f"{best.note}, but {claim.why_unsure}")

@@ -138,7 +138,8 @@ class Prompter:
         request = self._run.request
         context = []
         for item in request.context:
-            context.append(vars(item) | {"numbered": numbered_context(item.kind, item.text)})
+            numbered = numbered_context(item.kind, item.text, item.first_line)
+            context.append(vars(item) | {"numbered": numbered})
         return {
             "date": self._run.date,
             "topic": request.topic,

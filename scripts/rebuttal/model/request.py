@@ -43,6 +43,19 @@ class Context:
     text: str
     first_line: int | None = None  # its number in the file, where the text is only a part of one
 
+    @property
+    def line_numbers(self) -> range | None:
+        """Which lines of its file it holds, where it is only a part."""
+        if self.first_line is None:
+            return None
+        return range(self.first_line, self.first_line + self.text.count("\n"))
+
+    @property
+    def title(self) -> str:
+        """Its name, with any such lines."""
+        numbers = self.line_numbers
+        return f"{self.name}:{numbers[0]}-{numbers[-1]}" if numbers else self.name
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request:

@@ -11,19 +11,19 @@ FILE_HEADER = re.compile(r"^(?=diff --git )", re.MULTILINE)
 
 
 @lru_cache(maxsize=16)  # every prompt of a run shows the same context
-def numbered_context(kind: str, text: str) -> str | None:
+def numbered_context(kind: str, text: str, first_line: int | None = None) -> str | None:
     """A plan, file or diff as a seat is shown it. None for a kind that is not cited by line."""
     if kind == "diff":
         return numbered_diff(text)
     if kind in ("plan", "file"):
-        return numbered(text)
+        return numbered(text, first_line or 1)
     return None
 
 
-def numbered(text: str) -> str:
+def numbered(text: str, first_line: int = 1) -> str:
     """Each line after its number, as in `12| text`."""
     lines = text.removesuffix("\n").split("\n")
-    return "\n".join(f"{number}| {line}" for number, line in enumerate(lines, 1))
+    return "\n".join(f"{number}| {line}" for number, line in enumerate(lines, first_line))
 
 
 def numbered_diff(diff: str) -> str:

@@ -14,7 +14,7 @@ def transcript(run: Run) -> str:
     request = run.request
     facts = [f"Run: {run.id}", *seats_and_format(run)]
     if request.context:
-        facts.append(f"Context: {', '.join(item.name for item in request.context)}")
+        facts.append(f"Context: {', '.join(item.title for item in request.context)}")
     blocks = [f"# {inert_line(clip(request.topic, 100))}", bullets(facts), *_result(run)]
     blocks += ["## Topic", inert(request.topic), *_turns_and_questions(run)]
     if run.chat:
