@@ -19,10 +19,6 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 UTF_16_WITHOUT_A_BOM = ["utf_16_le", "utf_16_be"]
 MOST_CHAOS = 1.0  # the library's score for gibberish; Western text stays under it
 CONTROL = re.compile(r"[\x01-\x06]")
-# A BOM, an accent, a typographic mark or an emoji. Real cp1252 never reads "Ã©" or "â€™".
-TELLS_OF_UTF_8 = re.compile(
-    rb"^\xef\xbb\xbf|[\xc2\xc3][\xa0-\xbf]|\xe2[\x80-\x9e][\x80-\xbf]|\xf0\x9f"
-)
 DOCUMENTS = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip archive or an Office document",
@@ -60,8 +56,9 @@ def decode(data: bytes, name: str, warn: Warn | None = None) -> str:
     if match is not None and _is_gibberish(match):
         match = None
     if match is None and not has_zeros:
-        unknown = f"{name} is not in UTF-8, UTF-16 or cp1252. Save it as UTF-8."
-        raise NotText(_mixture(data, name) or unknown)
+        raise NotText(
+            f"{name} is not in UTF-8, UTF-16 or cp1252, or it mixes them. Save it as UTF-8."
+        )
     if match is None or _is_binary(str(match)):
         raise NotText(
             f"{name} is a binary file, or UTF-16 with no byte order mark. "
@@ -69,27 +66,11 @@ def decode(data: bytes, name: str, warn: Warn | None = None) -> str:
         )
     if match.encoding == "cp1252" and warn:
         warn(
-            _mixture(data, name)
-            or f"{name} is not in UTF-8, so it was read as cp1252 (Western European). "
-            "If it is in another encoding, its letters are garbled: save it as UTF-8."
+            f"{name} is not in UTF-8, so it was read as cp1252 (Western European). "
+            "If it is in another encoding, or mixes in UTF-8, its letters are garbled: "
+            "save it as UTF-8."
         )
     return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _mixture(data: bytes, name: str) -> str | None:
-    """What to say of a file that is partly UTF-8. Either reading garbles some of its letters."""
-    if b"\0" in data or not TELLS_OF_UTF_8.search(data):
-        return None
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        line = len(data[: error.start + 1].splitlines())
-        return (
-            f"{name} mixes UTF-8 with another encoding, such as cp1252: line {line} has the byte "
-            f"0x{data[error.start]:02X}, which is not UTF-8. Retype the accents, quotation marks "
-            "or dashes there, and save it all as UTF-8."
-        )
-    return None
 
 
 def _is_binary(text: str) -> bool:
@@ -113,21 +94,13 @@ def name_of(path: str | Path) -> str:
     return "Standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
-def read_text(
-    path: str | Path, limit: int = CONTEXT_LIMIT, warn: Warn | None = None, ungarbled: bool = False
-) -> str:
-    """The text of a file, or of standard input for `-`. Never reads much past `limit` bytes.
-
-    With `ungarbled`, a mixture of encodings is refused, rather than warned of.
-    """
+def read_text(path: str | Path, limit: int = CONTEXT_LIMIT, warn: Warn | None = None) -> str:
+    """The text of a file, or of standard input for `-`. Never reads much past `limit` bytes."""
     name = name_of(path)
     most = 4 * limit + 4  # UTF-32 takes four bytes for what counts as one
     data, size = _read_bytes(path, most + 1)
     _refuse_a_document(data, name)
     if len(data) <= most:
-        mixture = ungarbled and _mixture(data, name)
-        if mixture:
-            raise NotText(mixture)
         text = decode(data, name, warn)
         if len(text.encode()) <= limit:
             return text
@@ -140,7 +113,7 @@ def read_text(
 
 def read_document(path: str, limit: int, warn: Warn | None = None) -> str:
     """The text of a file that the user named, which may not be empty."""
-    text = read_text(os.path.expanduser(path), limit, warn, ungarbled=True)
+    text = read_text(os.path.expanduser(path), limit, warn)
     if not text.strip():
         raise EmptyFile(f"{name_of(path)} is empty. Give the text to work on.")
     return text
