@@ -19,6 +19,8 @@ def fill(schema, prefers="steady", name="", **fields):
         return min(schema["enum"]) if prefers == "steady" else schema["enum"][0]
     if schema["type"] == "array":
         return [fill(schema["items"], prefers, name)]
+    if name == "agreed":
+        return False
     name = "reasoning" if name == "explanation" else name  # as our own JSON calls it
     return {"number": 0.8, "boolean": True}.get(schema["type"], f"The {name} of the judge.")
 

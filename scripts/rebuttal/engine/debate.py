@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rebuttal.engine.floor import Floor
 
 T = TypeVar("T")
+ENDED_EARLY = "ended-early/"  # begins the key of the step that records it
 Argue = Callable[["Debate"], Awaitable[str]]  # returns why the arguing ended
 Conclude = Callable[["Debate", list[Turn]], Awaitable[Verdict]]
 
@@ -59,6 +60,9 @@ class Debate:
         self._attended = attended  # whether someone sits at a terminal
         self._arguing = True
         self._order = count()
+        # The keys of the turns that the format has come to.
+        self._reached = {turn.key for turn in run.inheritance.turns}
+        self._reached |= {skipped.key for skipped in run.inheritance.skipped}
 
     @property
     def sides(self) -> list[Seat]:
@@ -114,6 +118,7 @@ class Debate:
         Returns the turns in argument order, less those of seats that dropped out.
         """
         slots = [each.slot for each in pending if each.slot.role not in self.dropped_out]
+        self._reached |= {slot.key for slot in slots}
         await self._floor.take(self._missing(slots), self._arguing)
 
         self.dropped_out |= {slot.role for slot in slots if slot.key in self.run.skipped}
@@ -137,8 +142,21 @@ class Debate:
         return await self.together(*turns)
 
     def _missing(self, slots: Sequence[Slot]) -> list[Slot]:
-        finished = self.run.turns.keys() | self.run.skipped.keys()
+        finished = self._finished()
         return [slot for slot in slots if slot.key not in finished]
+
+    def _finished(self) -> set[str]:
+        return self.run.turns.keys() | self.run.skipped.keys()
+
+    def ends_early(self, key: str) -> bool:
+        """Whether a rule that would save turns, and whose condition holds, applies here.
+
+        It never does while the journal holds later turns, so a run from before the rule finishes
+        as it was recorded. Where it applies, that is recorded under `key`.
+        """
+        if self._finished() <= self._reached:
+            self.step(ENDED_EARLY + key, bool, lambda: True)
+        return ENDED_EARLY + key in self.run.steps
 
     def ask(
         self, key: str, question: str, options: Sequence[str] = (), *, terminal_only: bool = False
@@ -164,14 +182,15 @@ class Debate:
         return next((each for each in self.run.questions if each.key == key), None)
 
     def step(self, key: str, kind: type[T], work: Callable[[], T]) -> T:
-        """Records any other result that a replay might not get again. `kind` is a dataclass."""
+        """Records any other result that a replay might not get again. `kind` is its type."""
         if key not in self.run.steps:
             self._record(Step(key=key, value=untyped(work())))
         return typed(kind, self.run.steps[key])
 
     def tell(self, guidance: str) -> None:
         """Shows the user's words in every later prompt."""
-        self._clerk.user_input.add_guidance(guidance)
+        last = self.said[-1].key if self.said else ""
+        self._clerk.user_input.add_guidance(guidance, after=last)
 
     def enter(self, key: str, moves: Sequence[Move]) -> None:
         """Records moves that no speaker made."""

@@ -10,13 +10,14 @@ from pydantic.json_schema import SkipJsonSchema
 from rebuttal.engine.debate import Debate, Pending
 from rebuttal.engine.naming import named, with_names
 from rebuttal.engine.rulings import Ruling
-from rebuttal.engine.schemas import DECIDING, Filled, Form, Schema
+from rebuttal.engine.schemas import Filled, Form, Schema
 from rebuttal.model.events import Turn
 from rebuttal.model.request import JUDGE, Request
 from rebuttal.model.values import typed
 from rebuttal.model.verdict import Verdict
 
 F = TypeVar("F", bound=Form)
+Data = dict[str, object]  # a ruling as it is recorded
 CLOSE_CALL = 0.5  # the most confidence that a ruling keeps once it has flipped
 STAGES = {"seated": "", "swapped": ", cases swapped", "tie-break": ", tie-break"}
 Unasked = Annotated[SkipJsonSchema[None], BeforeValidator(lambda value: None)]
@@ -34,6 +35,7 @@ class Ruled(Generic[F]):
     ruling: F
     order_stable: bool | None = None  # None where it ruled in one order only
     experiment: str | None = None  # what would settle a close call
+    same_winner: bool = True  # it may differ with the order, where it decides nothing
 
     def verdict(self) -> Verdict:
         """A verdict with each of the ruling's fields that a verdict has too."""
@@ -43,7 +45,10 @@ class Ruled(Generic[F]):
 
 
 class Hearing(Generic[F]):
-    """One decision, asked of the judge on the cases in `said`. Its form has a `confidence`."""
+    """One decision, asked of the judge on the cases in `said`. Its form has a `confidence`.
+
+    A winner is one of `candidates`, or by default any role that spoke.
+    """
 
     def __init__(
         self,
@@ -53,6 +58,7 @@ class Hearing(Generic[F]):
         said: Sequence[Turn],
         form: type[F],
         stage: str = "ruling",
+        candidates: Sequence[str] = (),
     ) -> None:
         self.debate = debate
         self.key = key
@@ -61,43 +67,43 @@ class Hearing(Generic[F]):
         self.stage = stage
         spoke = {turn.role for turn in said}
         self.roles = [seat.role for seat in debate.run.debaters if seat.role in spoke]
+        self.candidates = candidates or self.roles
         if len(self.roles) < 2 and "winner" in form.model_fields:
             form = create_model(form.__name__, __base__=form, winner=(Unasked, None))
         self.form = form
 
     async def decide(self) -> Ruled[F]:
-        """Asks for the rulings and reconciles them."""
-        return await self.reconcile(await self.debate.together(*self.rulings()))
-
-    def rulings(self) -> list[Pending]:
-        """The turns to take side by side. Give their results to `reconcile`."""
-        turns = [self._turn("seated", self.roles, self.form)]
+        """Asks for the rulings side by side, and reconciles them."""
+        pending = [self._turn("seated", self.roles, self.form)]
         if self.debate.request.both_orders and len(self.roles) > 1:
-            turns.append(self._turn("swapped", self.roles[::-1], self.form))
-        return turns
+            pending.append(self._turn("swapped", self.roles[::-1], self.form))
+        first, *others = [turn.data or {} for turn in await self.debate.together(*pending)]
+        if others:
+            return await self._reconcile(first, *others)
+        agreed = bool(first.get("agreed")) and len(self.roles) > 1
+        return Ruled(self._named(first | {"agreed": agreed}))
 
-    async def reconcile(self, turns: Sequence[Turn]) -> Ruled[F]:
+    async def _reconcile(self, first: Data, second: Data) -> Ruled[F]:
         """The first ruling with the lower confidence or, where the two differ, a third."""
-        ours = [turn for turn in turns if turn.key.startswith(f"{self.key}/")]
-        first, *others = [turn.data or {} for turn in ours]
-        if not others:
-            return Ruled(self._named(first))
-        (second,) = others
-        if all(first.get(name) == second.get(name) for name in DECIDING):
-            return Ruled(self._named(_capped(first, _confidence(second))), order_stable=True)
+        agreed = bool(first.get("agreed") and second.get("agreed"))
+        if agreed or _decision(first) == _decision(second):
+            ruling = self._named(_capped(first, _confidence(second)) | {"agreed": agreed})
+            same_winner = first.get("winner") == second.get("winner")
+            return Ruled(ruling, order_stable=True, same_winner=same_winner)
 
         form = create_model(self.form.__name__, __base__=self.form, experiment=(Filled, ...))
         third = (await self._turn("tie-break", self.roles, form, [first, second])).data or {}
         experiment = with_names(str(third["experiment"]), self.debate.run.debaters)
-        return Ruled(self._named(_capped(third, CLOSE_CALL)), False, experiment)
+        ruling = self._named(_capped(third, CLOSE_CALL) | {"agreed": False})
+        return Ruled(ruling, False, experiment)
 
-    def _named(self, data: dict[str, object]) -> F:
+    def _named(self, data: Data) -> F:
         return named(self.form, data, self.debate.run.debaters)
 
     def _turn(
         self, name: str, roles: Sequence[str], form: type[F], earlier: Sequence[object] = ()
     ) -> Pending:
-        labels = tuple(self.debate.seat(role).label for role in roles)
+        labels = tuple(self.debate.seat(role).label for role in roles if role in self.candidates)
         return self.debate.turn(
             f"{self.key}/{name}",
             self.debate.seat(JUDGE),
@@ -107,14 +113,20 @@ class Hearing(Generic[F]):
             cases=roles,
             stage=self.stage + STAGES[name],
             rulings=list(earlier),
+            candidates=list(labels) if "winner" in form.model_fields else [],
         )
 
 
-def _confidence(data: dict[str, object]) -> float:
+def _decision(data: Data) -> object:
+    """What the user will act on. Beside an outcome, the winner is only an honour."""
+    return data.get("outcome") or data.get("winner")
+
+
+def _confidence(data: Data) -> float:
     return cast(float, data["confidence"])
 
 
-def _capped(data: dict[str, object], most: float) -> dict[str, object]:
+def _capped(data: Data, most: float) -> Data:
     return data | {"confidence": min(_confidence(data), most)}
 
 

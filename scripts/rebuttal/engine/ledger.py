@@ -1,9 +1,11 @@
 """The ledger of objections, and how a batch of turns changes it."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from typing import cast
 
-from rebuttal.engine.permissions import ANSWERS, REPLIES, Permissions
+from rebuttal.engine.permissions import ANSWERS, REPLIES, Permissions, may_drop
 from rebuttal.model.doubts import Doubt
 from rebuttal.model.events import Turn
 from rebuttal.model.objections import (
@@ -13,6 +15,7 @@ from rebuttal.model.objections import (
     Move,
     Objection,
     apply_move,
+    duplicates_of,
     number_of,
 )
 from rebuttal.model.replies import Marker
@@ -67,6 +70,10 @@ class Ledger:
         waiting = [each for each in self.open if each.awaits_answer]
         return [each for each in waiting if self._permissions.is_target(role, each)]
 
+    def pressed_by(self, role: str) -> list[Objection]:
+        """The open objections that `role` owns, or of which it owns a duplicate."""
+        return [each for each in self.open if self._permissions.share_of(role, each)]
+
     def apply(self, moves: Iterable[Move]) -> None:
         """Applies recorded moves."""
         for move in moves:
@@ -74,13 +81,16 @@ class Ledger:
 
     def moves(self, turns: Sequence[Turn]) -> list[Move]:
         """What a batch of turns changes. All saw the same ledger, and nothing of each other."""
+        merges = self._merged(turns)
         moves: list[Move] = []
         for turn in turns:
             moves += self._raised(turn, earlier=moves)
-            moves += self._answered(turn, earlier=moves)
-        moves += self._merged(turns)
+            moves += self._answered(turn, earlier=moves, merges=merges)
+        moves += merges
         if self._every_answer_counts:
             moves.sort(key=lambda move: WEIGHTS.index(move.action))
+        else:
+            moves += self._restored(moves)
         return moves + self._ignored(turns, moves)
 
     def refusals(self, turn: Turn) -> list[Doubt]:
@@ -136,18 +146,53 @@ class Ledger:
             )
         return moves
 
-    def _answered(self, turn: Turn, earlier: Sequence[Move]) -> list[Move]:
+    def _answered(self, turn: Turn, earlier: Sequence[Move], merges: Sequence[Move]) -> list[Move]:
         """A speaker's last word on each objection, unless an earlier seat has just settled it."""
-        settled = {move.id for move in earlier if move.action in SETTLES}
-        if self._every_answer_counts:
-            settled.clear()
-        last_words = {}
+        said = []
         for marker in self._allowed(turn, *ANSWERS, *REPLIES):
-            if marker.target not in settled:
-                action = cast(Action, marker.kind)
-                move = Move(marker.target, action, turn.role, turn.key, marker.note)
-                last_words[marker.target] = move
-        return list(last_words.values())
+            id = self._permissions.meant_by(turn.role, marker)
+            said.append(Move(id, cast(Action, marker.kind), turn.role, turn.key, marker.note))
+        if not self._every_answer_counts:
+            settled = {move.id for move in earlier if move.action in SETTLES}
+            said = [move for move in self._redirected(said, merges) if move.id not in settled]
+        return list({move.id: move for move in said}.values())
+
+    def _redirected(self, said: Sequence[Move], merges: Sequence[Move]) -> list[Move]:
+        """What is said of an objection that this batch merges goes to the one standing for it."""
+        moves = []
+        for move in said:
+            if move.action == "withdraw":
+                # Whoever calls its own a duplicate and withdraws it is tidying, not giving up.
+                if not any((each.id, each.turn) == (move.id, move.turn) for each in merges):
+                    moves.append(move)
+                continue
+            standing = self.objections[move.id]
+            for merge in merges:
+                if merge.id == standing.id:
+                    standing = self.objections[merge.same_as]
+            if move.action in REPLIES or self._permissions.is_target(move.role, standing):
+                moves.append(replace(move, id=standing.id))
+        return moves
+
+    def _restored(self, moves: Sequence[Move]) -> list[Move]:
+        """When an objection is withdrawn, the duplicates that others still press stand again."""
+        withdrawals = [move for move in moves if move.action == "withdraw"]
+        if not withdrawals:
+            return []
+        after = deepcopy(self.objections)
+        for move in moves:
+            apply_move(after, move)
+        restored = []
+        for move in withdrawals:
+            duplicates = duplicates_of(after, move.id)
+            pressed = [each for each in duplicates if not may_drop(move.role, each, after[move.id])]
+            if not pressed:
+                continue
+            first, *rest = pressed
+            restored.append(Move(first.id, "restore", first.owner, move.turn))
+            for each in rest:
+                restored.append(Move(each.id, "same", each.owner, move.turn, same_as=first.id))
+        return restored
 
     def _merged(self, turns: Sequence[Turn]) -> list[Move]:
         """The objections that anyone called the same. The lowest id stands for them all."""

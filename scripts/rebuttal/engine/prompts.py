@@ -8,12 +8,14 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 
 from rebuttal.agents.preferences import GUIDES
 from rebuttal.agents.protocol import Call
 from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.blinding import name_mask
-from rebuttal.engine.ledger import PAST_TENSE, Ledger
+from rebuttal.engine.ledger import Ledger
+from rebuttal.engine.ledger_entries import ledger_entries
 from rebuttal.engine.probes import to_mend
 from rebuttal.engine.recap import recap
 from rebuttal.engine.slots import Prompt, UsersWords
@@ -21,18 +23,15 @@ from rebuttal.engine.templates import Templates
 from rebuttal.engine.transcript import Transcript
 from rebuttal.engine.user_input import UserInput
 from rebuttal.model.doubts import Doubt
-from rebuttal.model.objections import Objection
 from rebuttal.model.probes import PROBES_A_TURN
 from rebuttal.model.request import JUDGE, Seat
 from rebuttal.model.run import Run
 from rebuttal.text.numbering import numbered_context
 from rebuttal.text.redact import MASK
-from rebuttal.text.words import clip
 from rebuttal.workspace.sandbox.inventory import Inventory
 
 Values = dict[str, object]
 Mask = Callable[[str], str]
-LEDGER_NOTE = 200  # characters of an argument whose turn is not shown
 
 
 class Prompter:
@@ -48,7 +47,7 @@ class Prompter:
         user_input: UserInput,
         session: str,
         project: str | None,  # the folder that seats may read
-        judge_reads: bool = False,
+        judge_reads: bool = True,
         sandbox: Inventory | None = None,  # where probes can run
     ) -> None:
         self._run = run
@@ -60,8 +59,8 @@ class Prompter:
         self._project = project
         self._judge_reads = judge_reads
         self._sandbox = sandbox
-        self._open_transcript = Transcript(run, templates, _unmasked)
-        self._blind_transcript = Transcript(run, templates, self._hide_names)
+        self._open_transcript = Transcript(run, user_input, templates, _unmasked)
+        self._blind_transcript = Transcript(run, user_input, templates, self._hide_names)
 
     def call(
         self,
@@ -117,7 +116,14 @@ class Prompter:
         return text
 
     def _may_read(self, seat: Seat) -> bool:
-        return seat.role != JUDGE or self._judge_reads
+        return seat.role != JUDGE or (self._judge_reads and not self._run_is_in_the_project)
+
+    @cached_property
+    def _run_is_in_the_project(self) -> bool:
+        """A run's files say which tool sat where, so a judge must not come upon them."""
+        if self._project is None:
+            return False
+        return Path(self._run.path).resolve().is_relative_to(Path(self._project).resolve())
 
     def _reads(self, seat: Seat) -> bool:
         return self._may_read(seat) and self._toolbox.can_read(seat.tool, self._project)
@@ -159,13 +165,15 @@ class Prompter:
             "web": self._run.request.web and seat.role != JUDGE,
             "me": seat.label,
             "brief": seat.brief,
+            "stance": seat.stance,
+            "stances": {each.label: each.stance for each in self._run.debaters if each.stance},
             "labels": {each.role: each.label for each in self._run.debaters},
             "others": [each.label for each in self._run.debaters if each.role != seat.role],
         }
 
     def _debate_so_far(self, seat: Seat, prompt: Prompt, mask: Mask) -> Values:
         seen = {turn.key for turn in prompt.sees}
-        ledger = [self._entry(each, seen, mask) for each in self._ledger.objections.values()]
+        ledger = ledger_entries(self._run, self._ledger, seen, mask)
         transcript = self._blind_transcript if seat.role == JUDGE else self._open_transcript
         turns = transcript.show(prompt.sees, taken=len(json.dumps(ledger)))
         cases = []
@@ -181,10 +189,13 @@ class Prompter:
 
     def _moves_due(self, seat: Seat) -> Values:
         owed = self._ledger.owed_by(seat.role)
+        own = self._ledger.pressed_by(seat.role)
         return {
+            "open": [each.id for each in self._ledger.open],
             "owed": [each.id for each in owed],
             "ignored": [each.id for each in owed if each.ignored],
-            "own": [each.id for each in self._ledger.open if each.owner == seat.role],
+            "own": [each.id for each in own],
+            "answered": [each.id for each in own if each.awaits_reply],
         }
 
     def _users_part(self, mask: Mask) -> Values:
@@ -196,33 +207,8 @@ class Prompter:
             "may_ask": told.questions_left > 0 and not self._run.request.no_questions,
         }
 
-    def _entry(self, objection: Objection, seen: set[str], mask: Mask) -> Values:
-        """An objection's state, with the arguments from turns that this prompt does not show."""
-        notes = []
-        for move in dict.fromkeys([objection.history[0], objection.last]):
-            if move.note and move.turn not in seen:
-                notes.append(f"{self._label(move.role)}: {mask(clip(move.note, LEDGER_NOTE))}")
-        return {
-            "id": objection.id,
-            "severity": objection.severity,
-            "title": mask(objection.title),
-            "by": self._label(objection.raised_by),
-            "state": self._state_of(objection),
-            "notes": notes,
-        }
-
-    def _state_of(self, objection: Objection) -> str:
-        is_open, last = objection.status == "open", objection.last
-        parts = ["open"] if is_open else []
-        if last.action != "raise":
-            parts.append(f"{PAST_TENSE[last.action]} by {self._label(last.role)}")
-        if is_open and objection.ignored:
-            parts.append("not answered")
-        return ", ".join(parts)
-
     def _label(self, role: str) -> str:
-        seat = self._run.seats.get(role)
-        return seat.label if seat else f"the {role}"
+        return self._run.seats[role].label
 
     def _hide_names(self, text: str) -> str:
         return self._name_mask(text)
@@ -233,7 +219,8 @@ class Prompter:
         tools = {seat.tool for seat in self._run.request.debaters}
         tools |= {turn.tool for turn in self._run.said}
         names = [name for tool in tools for name in self._toolbox.tool(tool).names]
-        return name_mask(names, self._run.request.material)
+        stances = [seat.stance for seat in self._run.debaters]
+        return name_mask(names, "\n".join([self._run.request.material, *stances]))
 
 
 def _unmasked(text: str) -> str:

@@ -40,6 +40,7 @@ class Ruling(Form):
 
     criteria: list[str]
     reasoning: Explanation
+    agreed: bool = False  # rulings that were recorded before it was asked for have none
     winner: Choice
     quality: Quality
     agreements: list[str]

@@ -14,7 +14,7 @@ from rebuttal.text.paths import why_off_limits
 PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the package in a wheel; at the root in a clone, an editable install or a plugin.
 BUILT_IN = PACKAGE / "prompts" if (PACKAGE / "prompts").is_dir() else PACKAGE.parents[1] / "prompts"
-OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks|probe)\b)")
+OUR_TAGS = re.compile(r"<(?=/?(?:turn|case|citation-checks|probe|user-said)\b)")
 
 
 def untagged(text: str) -> str:

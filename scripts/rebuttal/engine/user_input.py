@@ -25,6 +25,6 @@ class UserInput:
                 self.answered.append(question)
         self.unasked += unasked
 
-    def add_guidance(self, text: str) -> None:
-        """Takes in words that the user offered."""
-        self.answered.append(Question(id=0, key="", question="", answer=text))
+    def add_guidance(self, text: str, after: str = "") -> None:
+        """Takes in words that the user offered, after the turn with that key."""
+        self.answered.append(Question(id=0, key=after, question="", answer=text))

@@ -73,6 +73,7 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
             recommendation=conclusion,
             final_judgment=conclusion,
             reasoning=f"{author} proposed this, and {confirmer} confirmed it.",
+            agreed=True,
             agreements=[conclusion],
         )
     positions = [Position(turn.role, turn.text) for turn in latest(said)]

@@ -9,6 +9,7 @@ from rebuttal.engine.rulings import Dispute, Explanation
 from rebuttal.engine.schemas import Filled, Form, Fraction, Schema
 from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.formats.shared.going_on import go_on
+from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
 from rebuttal.model.request import JUDGE, Request
 from rebuttal.model.run import Presentation
@@ -23,6 +24,7 @@ class Synthesis(Form):
     """Where the two arrived."""
 
     reasoning: Explanation
+    agreed: bool = False  # a synthesis that was recorded before it was asked for has none
     recommendation: Filled
     tradeoffs: list[str]
     agreements: list[str]
@@ -80,6 +82,7 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     synthesis = named(Synthesis, turn.data, debate.sides)
     return replace(
         Ruled(synthesis).verdict(),
+        agreed=synthesis.agreed and len(latest(said)) > 1,
         sections={TRADE_OFFS: synthesis.tradeoffs},
         details={"tradeoffs": synthesis.tradeoffs},
     )

@@ -18,6 +18,7 @@ Action = Literal[
     "dismiss",
     "fix",
     "revive",
+    "restore",
 ]
 Status = Literal["open", "conceded", "withdrawn", "escalated", "merged", "dismissed", "fixed"]
 
@@ -30,11 +31,12 @@ SETTLES: dict[str, Status] = {
 # The moves that no debater makes: the user's own ruling, and what a recheck finds.
 RULES: dict[str, Status] = {"dismiss": "dismissed", "fix": "fixed", "revive": "open"}
 DISPUTES = ("defend", "concede_in_part")
+BY_CODE: tuple[Action, ...] = ("ignore", "inherit", "restore")
 
 
 @dataclass(frozen=True)
 class Move:
-    """One change to the ledger. A speaker makes all but `ignore`, `inherit` and the `RULES`."""
+    """One change to the ledger. A speaker makes all but the `RULES` and those `BY_CODE`."""
 
     id: str
     action: Action
@@ -70,19 +72,19 @@ class Objection:
             self.status, self.same_as = "merged", move.same_as
         elif move.action in RULES:
             self.status = RULES[move.action]
+        elif move.action == "restore":
+            self.status, self.same_as = "open", ""
         elif move.action in DISPUTES:
             self.status = "open"  # another seat may have conceded it in the same batch
         else:
             self.status = SETTLES.get(move.action, self.status)
 
-    def stand_for(self, other: "Objection") -> None:
-        """Takes the higher severity of the two."""
-        self.severity = worst(self.severity, other.severity)
-
     @property
     def last(self) -> Move:
         """The latest thing that was said about it."""
-        return self._latest_except("ignore", "inherit")
+        if self.same_as:
+            return self._latest_except(*BY_CODE)
+        return self._latest_except(*BY_CODE, "same")  # it may have been merged and restored
 
     @property
     def may_be_reconsidered(self) -> bool:
@@ -95,6 +97,11 @@ class Objection:
         return self.status == "open" and self.last.action not in DISPUTES
 
     @property
+    def awaits_reply(self) -> bool:
+        """Whether it has been answered, and it is its owner's turn to speak."""
+        return self.status == "open" and self.last.action in DISPUTES
+
+    @property
     def ignored(self) -> bool:
         """Whether its target has spoken past it."""
         return self._latest_except("inherit").action == "ignore"
@@ -104,6 +111,10 @@ class Objection:
         """Whether anyone has argued against it."""
         return any(move.action in DISPUTES for move in self.history)
 
+    def moves(self, action: Action) -> list[Move]:
+        """The part of its history that is of one kind."""
+        return [move for move in self.history if move.action == action]
+
     def _latest_except(self, *actions: Action) -> Move:
         return [move for move in self.history if move.action not in actions][-1]
 
@@ -112,9 +123,16 @@ def apply_move(objections: dict[str, Objection], move: Move) -> None:
     """Applies a move to the objections, which are kept by id."""
     if move.action == "raise":
         objections[move.id] = Objection(move.id, move.severity, move.title, move.role, move.role)
+    stood_for_it = standing_for(objections, move.id)
     objections[move.id].apply(move)
-    if move.action == "same":
-        objections[move.same_as].stand_for(objections[move.id])
+    if move.action in ("same", "withdraw", "restore"):
+        _take_the_worst_severity(objections, stood_for_it)
+        _take_the_worst_severity(objections, standing_for(objections, move.id))
+
+
+def _take_the_worst_severity(objections: Mapping[str, Objection], first: Objection) -> None:
+    group = [first, *duplicates_of(objections, first.id)]
+    first.severity = worst(*(each.history[0].severity for each in group))
 
 
 def standing_for(objections: Mapping[str, Objection], id: str) -> Objection:
@@ -123,6 +141,15 @@ def standing_for(objections: Mapping[str, Objection], id: str) -> Objection:
     while objection.same_as:
         objection = objections[objection.same_as]
     return objection
+
+
+def duplicates_of(objections: Mapping[str, Objection], id: str) -> list[Objection]:
+    """The objections that this one stands for, less any that their owners have withdrawn."""
+    duplicates = []
+    for each in objections.values():
+        if each.same_as and standing_for(objections, each.id).id == id:
+            duplicates.append(each)
+    return [each for each in duplicates if not each.moves("withdraw")]
 
 
 def worst(*severities: str) -> str:

@@ -7,12 +7,22 @@ from rebuttal.formats.shared.options import Option
 
 STRATEGIST = "strategist"
 
+CRITIC_ROUNDS = Option(
+    "critic_rounds",
+    0,
+    flag="--critic-rounds",
+    metavar="N",
+    help="rounds among the critics (up to 4)",
+    peer_keys=("debate.critic_rounds", "debate.gpt_gemini_rounds"),
+    stands_for="rounds",
+    counts_rounds=True,
+)
 STRATEGIST_ROUNDS = Option(
     "strategist_rounds",
     0,
     flag="--strategist-rounds",
     metavar="N",
-    help="rounds of defence (4)",
+    help="rounds of defence (up to 4)",
     peer_keys=("debate.strategist_rounds", "debate.strategist_winner_rounds"),
     counts_rounds=True,
 )
@@ -36,16 +46,7 @@ OPTIONS: tuple[Option[Any], ...] = (
         stands_for="defender",
     ),
     Option("judge", "", stands_for="judge", peer_keys=("roles.judge",)),
-    Option(
-        "critic_rounds",
-        0,
-        flag="--critic-rounds",
-        metavar="N",
-        help="rounds among the critics (4)",
-        peer_keys=("debate.critic_rounds", "debate.gpt_gemini_rounds"),
-        stands_for="rounds",
-        counts_rounds=True,
-    ),
+    CRITIC_ROUNDS,
     Option("exclude", []),  # for the review of a change, which shares this section of the config
     STRATEGIST_ROUNDS,
     LENSES,

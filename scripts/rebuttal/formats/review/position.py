@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rebuttal.engine.debate import Debate
-from rebuttal.engine.judging import CLOSE_CALL, Hearing
+from rebuttal.engine.judging import CLOSE_CALL, Hearing, Ruled
 from rebuttal.engine.rulings import Explanation, Severity
-from rebuttal.engine.schemas import Filled, Form, Fraction
+from rebuttal.engine.schemas import Choice, Filled, Form, Fraction
 from rebuttal.formats.review.options import REVISE
 from rebuttal.formats.review.revision import with_a_revision
-from rebuttal.formats.review.rules import Pick, recorded_pick
+from rebuttal.formats.review.rules import NO_PICK, Pick, recorded_pick
 from rebuttal.formats.shared.doubts import lowered_for_doubts
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
@@ -19,6 +19,8 @@ from rebuttal.model.verdict import Outcome, Verdict, is_worse
 ACTIONS = "Actions, by priority"
 TRADE_OFFS = "Issues: trade-offs"
 FOLDED = ("Issues: facts", TRADE_OFFS, "Issues: constraints", "What was resolved", "Dissent")
+PICK_FLIPPED = "The judge's pick of the stronger critic changed with the order of the cases."
+OUTCOME_HELD = "The outcome itself held in both orders."
 # The best outcome that a blocker allows, by its status.
 CEILINGS: dict[Outcome, tuple[str, ...]] = {
     "BLOCKED": ("open",),
@@ -58,14 +60,20 @@ class FinalPosition(Form):
     confidence: Fraction
 
 
+class FinalPositionWithAPick(FinalPosition):
+    """The same, where the stronger critic has not been picked."""
+
+    winner: Choice
+
+
 async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     """The judge rules on the plan, and the strategist may then revise it."""
-    cases = latest(said)
-    hearing = Hearing(debate, "final", "review/final", cases, FinalPosition, "final position")
-    ruled = await hearing.decide()
+    ruled = await _rule(debate, said)
     final = ruled.ruling
     outcome, notes = _lowered(final.outcome, debate.ledger.objections.values())
     outcome, doubted = lowered_for_doubts(outcome, debate.run)
+    if not ruled.same_winner:
+        notes.append(f"{PICK_FLIPPED} {OUTCOME_HELD}")
     verdict = replace(
         _with_sections(ruled.verdict(), final),
         outcome=outcome,
@@ -79,6 +87,13 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     if REVISE.of(debate.request):
         verdict = await with_a_revision(debate, verdict)
     return verdict
+
+
+async def _rule(debate: Debate, said: list[Turn]) -> Ruled[FinalPosition]:
+    form = FinalPositionWithAPick if NO_PICK in debate.run.steps else FinalPosition
+    cases, critics = latest(said), [seat.role for seat in debate.sides]
+    hearing = Hearing(debate, "final", "review/final", cases, form, "final position", critics)
+    return await hearing.decide()
 
 
 def _lowered(outcome: Outcome, objections: Collection[Objection]) -> tuple[Outcome, list[str]]:
@@ -97,9 +112,7 @@ def _with_the_pick(verdict: Verdict, pick: Pick) -> Verdict:
     verdict = replace(verdict, winner=pick.winner)
     if pick.order_stable is not False:
         return verdict
-    note = "The judge's pick of the stronger critic changed with the order of the cases."
-    if verdict.order_stable:
-        note += " The outcome itself held in both orders."
+    note = f"{PICK_FLIPPED} {OUTCOME_HELD}" if verdict.order_stable else PICK_FLIPPED
     return replace(
         verdict,
         notes=[*verdict.notes, note],

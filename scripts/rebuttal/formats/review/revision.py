@@ -40,8 +40,8 @@ def plan_of(request: Request) -> Context:
 
 
 async def with_a_revision(debate: Debate, verdict: Verdict) -> Verdict:
-    """The verdict, with a plan that meets what the strategist conceded."""
-    revision = await _revise(debate)
+    """The verdict, with a plan in which its actions have been taken."""
+    revision = await _revise(debate, verdict)
     return replace(
         verdict,
         files=revision.files,
@@ -50,12 +50,13 @@ async def with_a_revision(debate: Debate, verdict: Verdict) -> Verdict:
     )
 
 
-async def _revise(debate: Debate) -> Revision:
-    conceded = [each.id for each in debate.ledger.objections.values() if each.status == "conceded"]
-    if not conceded:
-        return Revision(["The strategist conceded nothing, so the plan was not revised."])
+async def _revise(debate: Debate, verdict: Verdict) -> Revision:
+    actions = verdict.details.get("actions")
+    if not actions and debate.ends_early("revision"):
+        return Revision(["The verdict asks for no change, so the plan was not revised."])
     if STRATEGIST in debate.dropped_out:
         return Revision(["The strategist dropped out, so the plan was not revised."])
+    objections = debate.ledger.objections.values()
     turn = await debate.turn(
         "revise/strategist",
         debate.seat(STRATEGIST),
@@ -63,7 +64,8 @@ async def _revise(debate: Debate) -> Revision:
         sees=[turn for turn in debate.said if turn.role == STRATEGIST],
         schema=Schema(Edits),
         stage="revision",
-        conceded=conceded,
+        actions=actions,
+        conceded=[each.id for each in objections if each.status == "conceded"],  # for overrides
     )
     edits = Edits.model_validate(turn.data).edits
     return debate.step("revision", Revision, lambda: _apply(plan_of(debate.request), edits))

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from rebuttal.engine.debate import Debate, Pending
+from rebuttal.engine.debate import ENDED_EARLY, Debate, Pending
 from rebuttal.engine.judging import Hearing, Ruled
 from rebuttal.engine.rulings import Explanation
 from rebuttal.engine.schemas import Choice, Form, Fraction
 from rebuttal.formats.review.options import STRATEGIST, STRATEGIST_ROUNDS
+from rebuttal.formats.review.stalling import critics_have_stalled, defence_has_stalled
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
 from rebuttal.model.request import Seat
@@ -14,6 +15,7 @@ from rebuttal.model.run import Run
 from rebuttal.model.values import typed
 
 PICK = "pick"
+NO_PICK = ENDED_EARLY + PICK  # the step that is recorded in its place
 ALL_SETTLED = "every objection was settled"
 
 
@@ -39,20 +41,27 @@ class Pick:
 
 def recorded_pick(run: Run) -> Pick | None:
     """The stronger critic, once there is one."""
-    return typed(Pick, run.steps[PICK]) if PICK in run.steps else None
+    if PICK in run.steps:
+        return typed(Pick, run.steps[PICK])
+    if run.verdict and run.verdict.winner:
+        return Pick(run.verdict.winner, "The final ruling named it.")
+    return None
 
 
 async def argue(debate: Debate) -> str:
-    """The critics debate each other, and then the stronger one debates the strategist."""
+    """The critics debate each other. The stronger one then presses what the strategist disputes."""
     critiqued = await _critique(debate)
-    winner = await _pick_during_the_opening_defence(debate)
-    debate.hand_over(winner)
-    defended = await _defend(debate, winner)
+    await _open_the_defence(debate)
+    if len(debate.sides) > 1 and debate.ledger.all_settled and debate.ends_early(PICK):
+        defended = ALL_SETTLED  # no critic will speak again, so the final ruling can name one
+    else:
+        winner = await _pick(debate)
+        debate.hand_over(winner)
+        defended = await _defend(debate, winner)
     return f"the critics {critiqued}, and in the defence {defended}"
 
 
 async def _critique(debate: Debate) -> str:
-    """Each round ends in a merge of all points, so the winner's last is the merged review."""
     await debate.everyone("critique0", "review/critique", [], stage="critique")
     for number in range(1, debate.request.rounds + 1):
         if len(debate.sides) == 1:
@@ -60,16 +69,16 @@ async def _critique(debate: Debate) -> str:
         key, stage = f"critique{number}", f"critics' round {number}"
         sees = latest(debate.said)
         turns = await debate.everyone(key, "review/debate", sees, round=number, stage=stage)
-        if len(debate.sides) > 1 and all(turn.converged for turn in turns):
+        if len(debate.sides) == 1:
+            break
+        if all(turn.converged for turn in turns):
             return "converged"
+        if critics_have_stalled(debate, turns) and debate.ends_early(key):
+            return "stalled, with nothing more to raise or withdraw"
     return "were down to one" if len(debate.sides) == 1 else "reached their last round"
 
 
-async def _pick_during_the_opening_defence(debate: Debate) -> Seat:
-    """The strategist answers the whole ledger, so it need not wait to hear which critic won."""
-    cases = _first_and_last(debate.said, debate.sides)
-    hearing = Hearing(debate, PICK, "review/pick", cases, PickRuling, "pick of a critic")
-    rulings = hearing.rulings() if len(debate.sides) > 1 else []
+async def _open_the_defence(debate: Debate) -> None:
     defence = debate.turn(
         "defence0/strategist",
         debate.seat(STRATEGIST),
@@ -77,8 +86,15 @@ async def _pick_during_the_opening_defence(debate: Debate) -> Seat:
         sees=latest(debate.said),
         stage="opening defence",
     )
-    turns = await debate.together(*rulings, defence)
-    pick = _pick_of(await hearing.reconcile(turns)) if rulings else Pick(debate.sides[0].role)
+    await debate.together(defence)
+
+
+async def _pick(debate: Debate) -> Seat:
+    pick = Pick(debate.sides[0].role)
+    if len(debate.sides) > 1:
+        cases = _first_and_last(debate.said, debate.sides)
+        hearing = Hearing(debate, PICK, "review/pick", cases, PickRuling, "pick of a critic")
+        pick = _pick_of(await hearing.decide())
     return debate.seat(debate.step(PICK, Pick, lambda: pick).winner)
 
 
@@ -112,5 +128,7 @@ async def _defend(debate: Debate, winner: Seat) -> str:
             return "the winning critic converged"
         if debate.ledger.all_settled:
             return ALL_SETTLED
+        if defence_has_stalled(debate, attack) and debate.ends_early(f"defence{number}"):
+            return "the two stalled, with every open objection maintained twice"
         await turn(number, debate.seat(STRATEGIST), STRATEGIST)
     return ALL_SETTLED if debate.ledger.all_settled else "the last round was reached"

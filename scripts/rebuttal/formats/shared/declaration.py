@@ -94,7 +94,7 @@ class Format:
     defender: str | None = None  # one more role, which answers every objection and raises none
     every_answer_counts: bool = False  # else the first seat to settle an objection settles it
     judge: Literal["outsider", "debater", "defender", "nobody"] = "outsider"
-    judge_reads: bool = False  # whether it may open the project's files
+    judge_reads: bool = True  # whether it may open the project's files
     second_opinions: bool = False  # its seats go first to tools other than the usual author
     briefs: Briefs = no_briefs
 

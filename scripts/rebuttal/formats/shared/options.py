@@ -46,3 +46,7 @@ class Option(Generic[T]):
     def of(self, request: Request) -> T:
         """Its value in a run."""
         return self.among(request.options)
+
+    def was_given(self, request: Request) -> bool:
+        """Whether the user set this number of rounds, by itself or with all the others."""
+        return request.rounds_given or self.name in request.own_rounds_given

@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from rebuttal.model.events import Turn
 
 
+def tried_to_object(turn: Turn) -> bool:
+    """Whether a turn may hold an objection that code could not read."""
+    return any(doubt.objects for doubt in turn.doubts)
+
+
 def latest(turns: Iterable[Turn]) -> list[Turn]:
     """Each speaker's last turn, the oldest first."""
     by_role = {turn.role: turn for turn in turns}
