@@ -90,6 +90,8 @@ Size = Annotated[ByteSize, BeforeValidator(_binary_units), Field(gt=0)]
 Effort = Annotated[
     Literal["low", "medium", "high", "max"], BeforeValidator(lambda value: str(value).lower())
 ]
+Outcome = Annotated[str, AfterValidator(_one_of(FAILING_OUTCOMES))]
+Severity = Annotated[str, AfterValidator(_one_of(SEVERITIES))]
 ToolName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
 
 
@@ -164,8 +166,8 @@ class Gate(Section):
 class Failing(Section):
     """When a review, of a plan or of a change, exits 3."""
 
-    fail_on: Annotated[str, AfterValidator(_one_of(FAILING_OUTCOMES))] | None = None
-    fail_at: Annotated[str, AfterValidator(_one_of(SEVERITIES))] | None = None
+    fail_on: Outcome | None = None
+    fail_at: Severity | None = None
 
 
 class Config(Section):

@@ -1,21 +1,25 @@
 """Gathers what the debaters are given: a plan, files, a diff or text, within one limit."""
 
-import glob
 import os
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from rebuttal.errors import UsageError, did_you_mean
+from rebuttal.errors import UsageError
 from rebuttal.model.request import Context
 from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
+from rebuttal.request.selection import KEYWORDS, Selection, Wanted
 from rebuttal.store.catalog import runs_root
-from rebuttal.text.files import RAISE_THE_LIMIT, STANDARD_INPUT
+from rebuttal.text.files import RAISE_THE_LIMIT, STANDARD_INPUT, EmptyFile, NotText, TooLarge
 from rebuttal.text.words import size_in_words
 from rebuttal.workspace.diff import read_diff
+from rebuttal.workspace.limits import largest_folders
 from rebuttal.workspace.project import project_top
+from rebuttal.workspace.screening import printable
 
 MOST_NAMED = 5
+WIDEST = 4  # the bytes on disk, in UTF-32, of what counts as one
 
 
 def gather(options: Options, folder: str, limit: int, documents: Documents) -> list[Context]:
@@ -25,35 +29,41 @@ def gather(options: Options, folder: str, limit: int, documents: Documents) -> l
         raise UsageError(
             "--context none cannot go with other context. To hide only the project, use --no-repo."
         )
-    paths = [options.plan] if options.plan else []
-    for spec in specs:
-        if spec not in ("diff", "none"):
-            paths += _paths_in(spec)
-    items = _read_files(_names(paths, folder, options.plan), options.plan, limit, documents)
+    paths = [spec for spec in specs if spec not in KEYWORDS]
+    items = _files(paths, options, folder, limit, documents) if paths or options.plan else []
     if options.context_text.strip():
         items.append(Context("text", "context", options.context_text))
     if "diff" in specs:
         items.append(_diff(options, folder, limit, documents))
 
-    sizes = [len(item.text.encode("utf-8", "replace")) for item in items]
-    if sum(sizes) > limit:
-        raise too_large({item.name: size for item, size in zip(items, sizes, strict=True)}, limit)
+    sizes = _sizes(items)
+    if sizes.total() > limit:
+        raise too_large(sizes, limit)
     return [_redacted(item, documents) for item in items]
+
+
+def _sizes(items: list[Context]) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for item in items:
+        sizes[item.name] += len(item.text.encode("utf-8", "replace"))
+    return sizes
 
 
 def _redacted(item: Context, documents: Documents) -> Context:
     name = documents.redacted(item.name, "The name of a file")
-    return Context(item.kind, name, documents.redacted(item.text, f"The context ({name})"))
+    return replace(item, name=name, text=documents.redacted(item.text, f"The context ({name})"))
 
 
 def too_large(sizes: dict[str, int], limit: int) -> UsageError:
     """The error that names the largest parts of a context."""
     names = sorted(sizes, key=lambda name: -sizes[name])[:MOST_NAMED]
     largest = ", ".join(f"{name} ({size_in_words(sizes[name])})" for name in names)
-    return UsageError(
-        f"The context is past the limit of {size_in_words(limit)}. Largest: {largest}. "
-        f"{RAISE_THE_LIMIT}"
-    )
+    sentences = [f"The context is past the limit of {size_in_words(limit)}. Largest: {largest}."]
+    folders = largest_folders(sizes) if len(sizes) > MOST_NAMED else ""
+    if folders:
+        sentences.append(f"Largest folders: {folders}.")
+    hint = "A part of a file is FILE:100-200, and --exclude GLOB leaves files out of a folder."
+    return UsageError(" ".join([*sentences, RAISE_THE_LIMIT, hint]))
 
 
 def _diff(options: Options, folder: str, limit: int, documents: Documents) -> Context:
@@ -69,55 +79,93 @@ def _diff(options: Options, folder: str, limit: int, documents: Documents) -> Co
     return Context("diff", "diff", diff.text)
 
 
-def _paths_in(spec: str) -> list[str]:
-    """The file that a --context names, or those of a wildcard that no shell expanded."""
-    path = os.path.expanduser(spec.removeprefix("file="))
-    if path == STANDARD_INPUT or os.path.exists(path):
-        return [path]
-    matches = sorted(filter(os.path.isfile, glob.glob(path, recursive=True)))
-    if matches:
-        return matches
-    if (spec.startswith("file=") and path) or "*" in path:
-        return [path]  # reading it says that it is missing
-    hint = did_you_mean(spec, ["diff", "file=PATH", "none"])
-    raise UsageError(f'--context takes diff, file=PATH or none, not "{spec}". {hint}')
-
-
-def _read_files(
-    names: dict[str, str], plan: str | None, limit: int, documents: Documents
+def _files(
+    specs: list[str], options: Options, folder: str, limit: int, documents: Documents
 ) -> list[Context]:
-    """Stops at the file that passes the limit."""
-    items, total = [], 0
-    for path, name in names.items():
-        text = documents.text_of(path, limit)
-        items.append(Context("plan" if path == plan else "file", name, text))
-        total += len(text.encode())
-        if total > limit:
-            on_disk = {names[each]: os.path.getsize(each) for each in names if os.path.isfile(each)}
-            raise too_large(on_disk | {name: len(text.encode())}, limit)
+    """The plan and the files of `specs`. One of those, at least, must give some text."""
+    selection = Selection(folder, options.exclude, runs_root(options.runs_dir))
+    for spec in specs:
+        selection.add(spec, alone=len(specs) == 1)
+    plans = [Wanted(options.plan, by_name=True)] if options.plan else []
+    names = _names([*plans, *selection.files], folder, options.plan)
+    items = _read_files(names, selection, limit, documents)
+    if plans:
+        items[0] = replace(items[0], kind="plan")
+    if specs and not (items and selection.files):
+        cause = selection.omissions or "There is no file in it."
+        raise UsageError(
+            f"--context {' '.join(specs):.200} gives no text. {cause} "
+            "To send a file whatever it is, name it: --context file=PATH"
+        )
+    if selection.omissions:
+        documents.warn(selection.omissions)
     return items
 
 
-def _names(paths: list[str], folder: str, plan: str | None) -> dict[str, str]:
-    """What debaters cite each file as, by its path. A file that was named twice counts once.
+def _read_files(
+    names: dict[Wanted, str], selection: Selection, limit: int, documents: Documents
+) -> list[Context]:
+    """Stops at the file that passes the limit, or at once where their sizes leave no hope."""
+    on_disk = {}
+    for wanted, name in names.items():
+        if not wanted.lines and os.path.isfile(wanted.path):
+            on_disk[name] = os.path.getsize(wanted.path)
+    if sum(on_disk[name] for each, name in names.items() if _is_one_of_many(each)) > WIDEST * limit:
+        raise too_large(on_disk, limit)
+
+    items, total = [], 0
+    for wanted, name in names.items():
+        try:
+            items.append(_read(wanted, name, limit, documents))
+        except (EmptyFile, NotText, TooLarge) as error:
+            if wanted.by_name:
+                raise
+            if isinstance(error, TooLarge):
+                raise too_large(on_disk, limit) from None
+            why = "empty" if isinstance(error, EmptyFile) else "binary, or not in one encoding"
+            selection.leave_out(wanted.path, why)
+            on_disk.pop(name, None)
+            continue
+        total += len(items[-1].text.encode())
+        if total > limit:
+            raise too_large(on_disk | _sizes(items), limit)
+    return items
+
+
+def _is_one_of_many(wanted: Wanted) -> bool:
+    return not wanted.by_name and os.path.isfile(wanted.path)
+
+
+def _read(wanted: Wanted, name: str, limit: int, documents: Documents) -> Context:
+    if wanted.lines:
+        text = documents.lines_of(wanted.path, wanted.lines, limit)
+        return Context("file", name, text, first_line=wanted.lines.first)
+    return Context("file", name, documents.text_of(wanted.path, limit))
+
+
+def _names(files: list[Wanted], folder: str, plan: str | None) -> dict[Wanted, str]:
+    """What debaters cite each file as. What was asked for twice counts once.
 
     One outside the folder goes by as much of its path's end as tells it from the others.
     """
-    files: dict[Path, str] = {}
-    for path in paths:
-        files.setdefault(Path(os.path.abspath(os.path.expanduser(path))), path)
-    endings = Counter(ending for whole in files for ending in _endings(whole))
-    names = {}
-    for whole, path in files.items():
-        if path == STANDARD_INPUT:
-            names[path] = "plan.md" if path == plan and not endings["plan.md"] else "stdin.txt"
+    wholes = {each: Path(os.path.abspath(os.path.expanduser(each.path))) for each in files}
+    endings = Counter(ending for whole in set(wholes.values()) for ending in _endings(whole))
+    names, seen = {}, set()
+    for wanted, whole in wholes.items():
+        if (whole, wanted.lines) in seen:
+            continue
+        seen.add((whole, wanted.lines))
+        if wanted.path == STANDARD_INPUT:
+            is_the_plan = wanted.path == plan and not endings["plan.md"]
+            name = "plan.md" if is_the_plan else "stdin.txt"
         elif whole.is_relative_to(folder):
-            names[path] = str(whole.relative_to(folder))
+            name = str(whole.relative_to(folder))
         else:
-            names[path] = next(each for each in _endings(whole) if endings[each] == 1)
+            name = next(each for each in _endings(whole) if endings[each] == 1)
+        names[wanted] = printable(name)
     return names
 
 
 def _endings(path: Path) -> list[str]:
     """For /v1/plan.md: plan.md, v1/plan.md and /v1/plan.md."""
-    return [str(Path(*path.parts[-length:])) for length in range(1, len(path.parts) + 1)]
+    return [os.path.join(*path.parts[-length:]) for length in range(1, len(path.parts) + 1)]

@@ -133,8 +133,9 @@ class Stack:
         if names is None:
             return
         self.allowance = self.allowance.narrowed(str(path), names)
+        others = set(self._known_tools).difference(names)
         for key in list(keys_with_seats(self.merged)):
-            barred = [spec for spec in key.values if spec.partition(":")[0].lower() not in names]
+            barred = [spec for spec in key.values if spec.partition(":")[0].lower() in others]
             if barred:
                 key.set([spec for spec in key.values if spec not in barred])
                 self.warnings.append(

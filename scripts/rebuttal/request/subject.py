@@ -1,5 +1,6 @@
 """What a run is about: its topic, and the context that goes with it."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from rebuttal.request.config import Config
 from rebuttal.request.context import gather
 from rebuttal.request.documents import Documents
 from rebuttal.request.options import Options
+from rebuttal.request.selection import BY_NAME
 from rebuttal.text.files import RAISE_THE_LIMIT
 from rebuttal.text.words import clip
 
@@ -49,7 +51,8 @@ def read_subject(
         return _change(topic, *gather_change(options, config, folder, documents))
     _refuse_the_flags_of_a_change(options)
     if format.subject == "plan":
-        subject = _plan(topic, gather(options, folder, limit, documents))
+        context = gather(options, folder, limit, documents)
+        subject = _plan(topic, context, begins_with_the_plan=_names_a_plan(options, folder))
         if PATCH.match(subject.context[0].text):
             documents.warn(
                 "This is reviewed as a plan, but it is a diff. For findings by file and line, "
@@ -80,22 +83,31 @@ def _refuse_the_flags_of_a_change(options: Options) -> None:
             "--uncommitted, --base, --commit, --pr and --comment are for the review of a change, "
             f"and this is a {options.format}. To give it the uncommitted work, add --context diff."
         )
-    if options.exclude and "diff" not in options.context:
+    if options.exclude and options.context in ([], ["none"]):
         raise UsageError(
-            "--exclude leaves files out of a diff, and there is none here. "
-            "Use it to review a change, or with --context diff."
+            "--exclude leaves files out of a diff or a folder, and there is none here. "
+            "Use it to review a change, or with --context diff or --context FOLDER."
         )
 
 
-def _plan(topic: str, context: list[Context]) -> Subject:
+def _names_a_plan(options: Options, folder: str) -> bool:
+    """A folder's first file is no plan."""
+    paths = [os.path.expanduser(spec.removeprefix(BY_NAME)) for spec in options.context[:1]]
+    return bool(options.plan) or not any(os.path.isdir(Path(folder, each)) for each in paths)
+
+
+def _plan(topic: str, context: list[Context], begins_with_the_plan: bool) -> Subject:
     """The plan is the file that was named, else the first context, else the words themselves."""
-    if context:
-        plan = replace(context[0], kind="plan")
+    if context and begins_with_the_plan:
+        plan, context = replace(context[0], kind="plan"), context[1:]
     elif topic:
         plan, topic = Context("plan", "plan.md", topic), ""
     else:
-        raise UsageError("There is no plan to review. Give its file: debate review plan.md")
-    return Subject(topic or _title(plan), [plan, *context[1:]])
+        raise UsageError(
+            "There is no plan to review. Give its file: debate review plan.md. "
+            "For a change, name it, as with --uncommitted."
+        )
+    return Subject(topic or _title(plan), [plan, *context])
 
 
 def _title(plan: Context) -> str:
