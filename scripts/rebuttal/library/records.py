@@ -74,6 +74,7 @@ class DebateMessage:
     tokens_in: int | None
     tokens_out: int | None
     cost_usd: float | None
+    inherited: bool = False  # it was said in a run that this one follows on from
 
 
 @dataclass(frozen=True)
