@@ -11,6 +11,7 @@ from rich.console import Console
 
 from rebuttal.service.history import load
 from rebuttal.views import terminal
+from rebuttal.views.report import report
 from rebuttal.views.state import turn_title
 
 with tempfile.TemporaryDirectory() as runs:
@@ -27,7 +28,7 @@ console.print(
     terminal.checked(run.batches[turn.key]),
     "",
 )
-console.print(terminal.verdict_panel(run, run.verdict))
+console.print(terminal.verdict_panel(report(run, run.verdict, full=False)))
 picture = console.export_svg(title="debate demo (scripted speakers; an excerpt)")
 Path(__file__).with_name("demo.svg").write_text(
     re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)

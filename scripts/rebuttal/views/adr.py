@@ -6,8 +6,9 @@ from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip, one_line
 from rebuttal.views import findings
+from rebuttal.views.ledger import fate
 from rebuttal.views.markdown import bullets, objections
-from rebuttal.views.report import Report, citation_counts, fate, report
+from rebuttal.views.report import DECIDE, Report, citation_counts, disagreements, report
 from rebuttal.views.state import state_in_words
 
 OUTCOMES = [
@@ -27,7 +28,7 @@ def adr(run: Run) -> str:
         )
     told = report(run, verdict)
     chosen = inert_after("Chosen option:", verdict.final_judgment)
-    against = told.sections.get("Disagreements", []) + told.sections.get("Dissent", [])
+    against = disagreements(run, verdict) + told.sections.get("Dissent", [])
     sections = {
         "## Context and Problem Statement": _problem(run),
         "## Decision Drivers": _listed(verdict.criteria),
@@ -64,7 +65,8 @@ def _problem(run: Run) -> str:
 def _openings(run: Run) -> list[str]:
     openings: dict[str, str] = {}
     for turn in run.said:
-        openings.setdefault(turn.role, f"{turn.gist} ({run.name(turn.role)})")
+        option = one_line(run.seats[turn.role].stance) or turn.gist
+        openings.setdefault(turn.role, f"{option} ({run.name(turn.role)})")
     return list(openings.values())
 
 
@@ -87,7 +89,7 @@ def _confirmation(verdict: Verdict) -> str:
 
 def _more(run: Run, told: Report) -> str:
     lines = [f"{name}: {one_line(text)}" for name, text in told.facts.items()]
-    lines += [f"Still to decide: {each}" for each in told.decide]
+    lines += [f"Still to decide: {each}" for each in told.sections.get(DECIDE, [])]
     if run.citations:
         lines.append(citation_counts(run))
     lines.append(f"From the {run.request.format} debate {run.id}, which ended because {run.ended}.")

@@ -10,12 +10,12 @@ from rebuttal.views.result import result
 from rebuttal.views.sarif import sarif
 from rebuttal.views.transcript import transcript
 
-EXPORTS: dict[str, Callable[[Run], str]] = {
+EXPORTS: dict[str, Callable[[Run, bool], str]] = {  # each takes `full`
     "md": transcript,
-    "json": lambda run: json.dumps(result(run), indent=2) + "\n",
+    "json": lambda run, full: json.dumps(result(run), indent=2) + "\n",
     "html": page,
-    "adr": adr,
-    "sarif": sarif,
+    "adr": lambda run, full: adr(run),
+    "sarif": lambda run, full: sarif(run),
 }
 # The first that fits a name decides.
 ENDINGS = {
@@ -40,6 +40,6 @@ def kind_of(path: str, otherwise: str = "") -> str:
     return otherwise
 
 
-def export(run: Run, kind: str) -> str:
-    """The text of one of `EXPORTS`."""
-    return EXPORTS[kind](run)
+def export(run: Run, kind: str, full: bool = False) -> str:
+    """The text of one of `EXPORTS`. Where the kind has a first screen, `full` opens the rest."""
+    return EXPORTS[kind](run, full)

@@ -23,6 +23,14 @@ def dismissed(run: Run) -> list[Finding]:
     return [each for each in findings if each.status not in STANDING]
 
 
+def settled(run: Run) -> dict[str, list[str]]:
+    """A line for each of those, under "Fixed" or "Dismissed"."""
+    lines: dict[str, list[str]] = {}
+    for finding in dismissed(run):
+        lines.setdefault(finding.status.capitalize(), []).append(in_a_line(run, finding))
+    return lines
+
+
 def place(finding: Finding) -> str:
     """`path:line` or `path:from-to`; empty where no citation of it held."""
     if finding.path is None:

@@ -14,7 +14,8 @@ from rebuttal.text.layout import markdown_reader
 from rebuttal.text.markdown import inert, inert_line
 from rebuttal.text.words import clip
 from rebuttal.views import findings, probes
-from rebuttal.views.report import about, citation_counts, citation_line, citations, fate, report
+from rebuttal.views.ledger import fate
+from rebuttal.views.report import about, citation_counts, citation_line, citations, report
 from rebuttal.views.state import seats_and_format, spent, state_in_words
 
 COLOURS = 6  # that page.css has for seats
@@ -42,8 +43,8 @@ class Cell:
     alive: bool  # whether it had been raised, and was not yet settled
 
 
-def page(run: Run) -> str:
-    """A run in any state."""
+def page(run: Run, full: bool = False) -> str:
+    """A run in any state. What is past the first screen is folded, unless `full`."""
     stages = [(stage, list(turns)) for stage, turns in groupby(run.said, lambda turn: turn.stage)]
     touched = set()
     for objection in run.objections.values():
@@ -56,7 +57,8 @@ def page(run: Run) -> str:
     return _template().render(
         run=run,
         title=clip(run.request.topic, 140),
-        report=run.verdict and report(run, run.verdict),
+        report=run.verdict and report(run, run.verdict, full=False),
+        full=full,
         findings=findings,
         probes=probes,
         other_probes=[id for id in run.probes if id not in under_findings],

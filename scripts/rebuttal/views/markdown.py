@@ -11,13 +11,13 @@ from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert, inert_cell, inert_line, verbatim
 from rebuttal.text.words import clip, one_line
 from rebuttal.views import findings, probes
+from rebuttal.views.ledger import fate
 from rebuttal.views.report import (
-    WHY,
+    Report,
     about,
     citation_counts,
     citation_line,
     citations,
-    fate,
     report,
 )
 from rebuttal.views.state import spent
@@ -28,13 +28,12 @@ __all__ = [
     "detail",
     "fitted_verdict",
     "inert",
-    "lead",
     "objections",
     "turn_text",
     "verdict_text",
 ]
 
-MOST_DOUBTFUL_CITATIONS = 40
+MOST_CITATIONS = 40
 MOST_UNFOLDED = 1200  # characters of a script or an output, where it cannot be folded away
 
 
@@ -61,55 +60,60 @@ def bullets(items: Sequence[str], shown: Shown = INERT) -> str:
     return "\n".join(lines)
 
 
-def verdict_text(run: Run, verdict: Verdict, shown: Shown = INERT, table: bool = True) -> str:
-    """The whole report."""
-    heading = f"## {report(run, verdict).heading}"
-    return "\n\n".join([heading, *lead(run, verdict, shown), *detail(run, shown, table)])
+def verdict_text(
+    run: Run, verdict: Verdict, shown: Shown = INERT, table: bool = True, full: bool = True
+) -> str:
+    """The whole report or, without `full`, its first screen."""
+    told = report(run, verdict, full)
+    blocks = [f"## {told.heading}", *_lead(told, shown), *detail(run, shown, table, full)]
+    return "\n\n".join(blocks)
 
 
-def fitted_verdict(run: Run, verdict: Verdict, room: int) -> str:
+def fitted_verdict(run: Run, verdict: Verdict, room: int, full: bool) -> str:
     """The report in at most `room` characters. Long items are shortened before any is left out."""
     for most in (room, 2000, 600, 250, 120):
         clipped = partial(clip, most=most)
-        shown = Shown(clipped, clipped, unfolded=min(most // 2, MOST_UNFOLDED))
-        text = verdict_text(run, verdict, shown, table=False)
+        shown = Shown(partial(_cut, most=most), clipped, unfolded=min(most // 2, MOST_UNFOLDED))
+        text = verdict_text(run, verdict, shown, table=False, full=full)
         if len(text) <= room:
             return text
     whole_lines, _, _ = text[: room - 60].rpartition("\n")
     return f"{whole_lines}\n\n… The rest is in the transcript."
 
 
-def lead(run: Run, verdict: Verdict, shown: Shown = INERT) -> list[str]:
-    """What fits one screen: the answer, how firm it is, and what the user must decide."""
-    told = report(run, verdict)
+def _cut(block: str, most: int) -> str:
+    """A block that fits keeps its lines."""
+    return block if len(block) <= most else clip(block, most)
+
+
+def _lead(told: Report, shown: Shown) -> list[str]:
     blocks = [shown.block(told.answer)]
     if told.facts:
         facts = [f"- **{name}:** {shown.line(text)}" for name, text in told.facts.items()]
         blocks.append("\n".join(facts))
-    if told.decide:
-        blocks += ["**For you to decide**", bullets(told.decide, shown)]
     if told.scope:
         blocks.append(shown.line(told.scope))
-    return blocks
+    for title, items in told.sections.items():
+        blocks += [f"### {title}", bullets(items, shown)]
+    return blocks + [shown.line(one_line(note)) for note in told.footnotes]
 
 
-def detail(run: Run, shown: Shown = INERT, table: bool = True) -> list[str]:
-    """The rest of the report, or as much of it as an unfinished run has.
+def detail(run: Run, shown: Shown = INERT, table: bool = True, full: bool = True) -> list[str]:
+    """What code recorded, as far as the run has got. A first screen keeps only a change's findings.
 
     Without `table` it is for a screen, which can neither lay out a table nor fold anything.
     """
     if run.verdict and run.request.change:
         return _findings(run, shown, folds=table)
+    if not full:
+        return []
     blocks = []
-    sections = report(run, run.verdict).sections if run.verdict else {}
-    for title, items in sections.items():
-        blocks += [f"### {title}", shown.block(items[0]) if title == WHY else bullets(items, shown)]
     if run.objections:
         blocks += ["### Objections", objections(run, shown, table)]
     if run.probes:
         blocks += ["### Probes", *_probes(run, run.probes, shown, folds=table)]
     if run.citations:
-        blocks += ["### Citations", citation_counts(run), *_doubtful_citations(run, shown)]
+        blocks += ["### Citations", citation_counts(run), *_citations(run, shown)]
     lines = [*map(one_line, about(run)), spent(run)]
     return [*blocks, "### About this run", bullets(lines, shown)]
 
@@ -121,9 +125,8 @@ def _findings(run: Run, shown: Shown, folds: bool) -> list[str]:
         blocks += _finding(run, finding, shown)
         # Reviewers who find one fault write much the same script. Unfolded, one is enough.
         blocks += _probes(run, finding.probes, shown, folds, most_in_full=None if folds else 1)
-    dismissed = [findings.in_a_line(run, finding) for finding in findings.dismissed(run)]
-    if dismissed:
-        blocks += ["### Dismissed", bullets(dismissed, shown)]
+    for title, lines in findings.settled(run).items():
+        blocks += [f"### {title}", bullets(lines, shown)]
     notes = [one_line(note) for note in findings.worth_knowing(run)]
     if notes:
         blocks += ["### About this run", bullets(notes, shown)]
@@ -168,16 +171,26 @@ def _code(text: str, language: str, shown: Shown, folds: bool) -> str:
     return verbatim(text, language)
 
 
-def _doubtful_citations(run: Run, shown: Shown) -> list[str]:
-    lines = []
+def _citations(run: Run, shown: Shown) -> list[str]:
+    """A line for each that is in doubt, and one for all that were found."""
+    lines, found = [], []
     for each in citations(run):
-        if each.status != "found":
+        if each.status == "found":
+            found.append(f"`{each.place}`")
+        else:
             speaker = run.name(run.turns[each.turn].role)
             lines.append(f"`{each.place}`, from {speaker}: {citation_line(each)}")
-    more = len(lines) - MOST_DOUBTFUL_CITATIONS
-    if more > 0:
-        lines[MOST_DOUBTFUL_CITATIONS:] = [f"and {more} more, under their turns"]
+    lines = _first_citations(lines)
+    if found:
+        lines.append(f"Found: {', '.join(_first_citations(list(dict.fromkeys(found))))}")
     return [bullets(lines, shown)] if lines else []
+
+
+def _first_citations(items: list[str]) -> list[str]:
+    more = len(items) - MOST_CITATIONS
+    if more > 0:
+        return [*items[:MOST_CITATIONS], f"and {more} more, under their turns"]
+    return items
 
 
 def objections(run: Run, shown: Shown = INERT, table: bool = True) -> str:
@@ -194,9 +207,12 @@ def objections(run: Run, shown: Shown = INERT, table: bool = True) -> str:
     return "\n".join(head + rows)
 
 
-def turn_text(run: Run, turn: Turn) -> str:
-    """A turn, with the checks of its citations and the results of its probes."""
-    checks = [f"`{each.place}`: {citation_line(each)}" for each in run.citations.get(turn.key, [])]
+def turn_text(run: Run, turn: Turn, full: bool = True) -> str:
+    """A turn, with its probes' results and its citations: all of them, or those in doubt."""
+    checks = []
+    for each in run.citations.get(turn.key, []):
+        if full or each.status != "found":
+            checks.append(f"`{each.place}`: {citation_line(each)}")
     results = [probes.outcome(probe) for probe in run.probes_in(turn.key)]
     blocks = [inert(turn.text)]
     if checks:

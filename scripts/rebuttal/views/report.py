@@ -1,19 +1,42 @@
 """What a report says, and in what order. Markdown, the terminal and the page only lay it out."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from rebuttal.model.change import Change
-from rebuttal.model.objections import Objection
 from rebuttal.model.replies import Citation
 from rebuttal.model.request import JUDGE
 from rebuttal.model.run import Run
-from rebuttal.model.verdict import Verdict
-from rebuttal.text.words import clip, count, one_line
+from rebuttal.model.verdict import Outcome, Verdict
+from rebuttal.text.words import count, one_line
+from rebuttal.views import brevity, ledger
+from rebuttal.views.brevity import Sections
 from rebuttal.views.probes import caveats
-from rebuttal.views.state import spent
+from rebuttal.views.state import lineage, spent
 
-WHY = "Why"  # the one section that is a paragraph rather than a list
+Tone = Literal["good", "doubtful", "bad", "neutral"]
+
+FIRST_SCREEN = 200  # words
+LONGEST_ANSWER = 55
+LONGEST_EXPERIMENT = 25
+MOST_REASONS = 4
+MOST_PLACES = 3  # of citations that were not found
+
+DECIDE = "For you to decide"
+OPEN = "Still open"
+WHY = "Why"
+UNASKED = "Questions that were not put to you"
+WOULD_CHANGE = "What would change it"
+DISAGREEMENTS = "Disagreements"
+EXPERIMENT = "What would settle it"
+
+TONES: dict[Outcome | None, Tone] = {
+    "APPROVED": "good",
+    "CONDITIONAL": "doubtful",
+    "BLOCKED": "bad",
+    None: "neutral",  # a recommendation may as well be "do not merge"
+}
 WHAT_A_MATCH_PROVES = (
     "A match proves only that the text exists, not that the claim follows from it."
 )
@@ -29,30 +52,54 @@ ORDERS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """A verdict in words. In every list, an item's later lines are its sub-items."""
 
     heading: str
+    tone: Tone
     answer: str
     facts: dict[str, str]  # the winner, and how firm it is
-    decide: list[str]  # what the user must decide
-    sections: dict[str, list[str]]
+    sections: Sections
     scope: str = ""  # for a change: what was reviewed, by whom, and at what cost
+    footnotes: list[str] = field(default_factory=list)  # on a first screen: how the run went
+    rest: Sections = field(default_factory=dict)  # what a first screen cut short or left out
 
 
-def report(run: Run, verdict: Verdict) -> Report:
-    """The report on a finished run."""
-    heading = f"Verdict: {verdict.outcome}" if verdict.outcome else "Verdict"
-    if run.partial:
-        heading += " (partial)"
-    change = run.request.change
-    if change:  # its findings take the place of the sections
-        facts = _facts(run, verdict)
-        return Report(heading, verdict.recommendation, facts, [], {}, _scope(run, change))
-    sections = {title: items for title, items in _sections(run, verdict).items() if items}
-    facts = _facts(run, verdict)
-    return Report(heading, verdict.recommendation, facts, _to_decide(run, verdict), sections)
+def report(run: Run, verdict: Verdict, full: bool = True) -> Report:
+    """The report on a finished run: all of it, or its first screen."""
+    told = Report(
+        heading=_heading(run, verdict),
+        tone=_tone(run, verdict),
+        answer=verdict.recommendation,
+        facts=_facts(run, verdict),
+        sections=_formats_own(run, verdict),
+    )
+    if run.request.change:  # its findings take the place of our sections
+        return replace(told, scope=_scope(run, run.request.change))
+    if not full:
+        return _first_screen(run, verdict, told)
+    sections = _leading(run, verdict, brevity.paragraphs(verdict.reasoning), still_open=[])
+    sections = brevity.without_repeats(sections | _folded(run, verdict), told.answer)
+    return replace(told, sections=sections)
+
+
+def _heading(run: Run, verdict: Verdict) -> str:
+    heading = run.presentation.heading
+    if verdict.outcome:
+        heading += f": {verdict.outcome}"
+    return f"{heading} (partial)" if run.partial else heading
+
+
+def is_a_close_call(verdict: Verdict) -> bool:
+    """Where the sides agree, it does not matter which of them the judge preferred."""
+    return verdict.order_stable is False and not verdict.agreed
+
+
+def _tone(run: Run, verdict: Verdict) -> Tone:
+    if verdict.outcome != "BLOCKED" and (is_a_close_call(verdict) or run.partial):
+        return "doubtful"
+    return TONES[verdict.outcome]
 
 
 def _scope(run: Run, change: Change) -> str:
@@ -62,49 +109,142 @@ def _scope(run: Run, change: Change) -> str:
 
 
 def _facts(run: Run, verdict: Verdict) -> dict[str, str]:
-    facts = {}
-    if verdict.winner:
-        facts[run.presentation.winner] = run.name(verdict.winner)
-    if verdict.confidence is not None:
-        confidence = f"Self-reported confidence: {verdict.confidence:.0%}."
-        facts["How firm"] = f"{ORDERS[verdict.order_stable]} {confidence}"
-    if verdict.notes:
-        facts["Checked by code"] = " ".join(verdict.notes)
-    if verdict.experiment:
-        facts["What would settle it"] = verdict.experiment
+    facts = _result(run, verdict) | {"Checked by code": " ".join(verdict.notes)}
     if run.partial:
         facts["Partial"] = f"Some turns are missing; the arguing ended because {run.ended}."
+    if not run.request.change:
+        facts["Objections"] = ledger.tally(run)
+    facts |= lineage(run)
+    return {name: text for name, text in facts.items() if text}
+
+
+def _result(run: Run, verdict: Verdict) -> dict[str, str]:
+    """Who prevailed, and how firmly."""
+    facts = {}
+    orders = ORDERS[verdict.order_stable]
+    if verdict.agreed:
+        facts["They agree"] = "The sides ended on the same course."
+        if verdict.order_stable is not None:
+            orders = "The judge found so with the cases in both orders."
+    elif verdict.winner:
+        stance = run.seats[verdict.winner].stance
+        name = run.name(verdict.winner)
+        facts[run.presentation.winner] = f"{name}, for “{stance}”" if stance else name
+    if verdict.confidence is not None:
+        facts["How firm"] = f"{orders} Self-reported confidence: {verdict.confidence:.0%}."
+    if verdict.experiment and not verdict.agreed:
+        facts[EXPERIMENT] = verdict.experiment
     return facts
 
 
-def _to_decide(run: Run, verdict: Verdict) -> list[str]:
-    items = [_nested(each.question, each.options) for each in verdict.decisions]
-    if not items:
-        items = _flat(verdict.unresolved)
-    for objection in run.objections.values():
-        if objection.status == "escalated":
-            items.append(f"{objection.id}, escalated to you: {objection.title}")
+def _formats_own(run: Run, verdict: Verdict) -> Sections:
+    """The sections that every report shows whole."""
+    ours_to_place = (run.presentation.to_do, *run.presentation.folded)
+    sections = {}
+    for title, items in verdict.sections.items():
+        if items and title not in ours_to_place:
+            sections[title] = _flat(items)
+    if verdict.files:
+        sections["Saved"] = [f"{run.path}/{name}" for name in verdict.files]
+    return sections
+
+
+def _leading(run: Run, verdict: Verdict, reasons: list[str], still_open: list[str]) -> Sections:
+    """What a busy reader needs, in the order in which they need it."""
+    to_do = run.presentation.to_do
+    questions = [_nested(each.question, each.options) for each in verdict.decisions]
+    return {
+        to_do: _flat(verdict.sections.get(to_do, [])),
+        **_formats_own(run, verdict),
+        DECIDE: (questions or _flat(verdict.unresolved)) + ledger.escalated(run),
+        OPEN: still_open,
+        WHY: reasons,
+        UNASKED: _flat(run.unasked),
+        WOULD_CHANGE: _flat(verdict.would_change_if),
+    }
+
+
+def _folded(run: Run, verdict: Verdict) -> Sections:
+    """What only the full report has."""
+    grades = [f"{QUALITY[name]}: {grade}" for name, grade in (verdict.quality or {}).items()]
+    return {
+        **{title: _flat(verdict.sections.get(title, [])) for title in run.presentation.folded},
+        "Agreements": _flat(verdict.agreements),
+        DISAGREEMENTS: disagreements(run, verdict),
+        "The judge's criteria": _flat(verdict.criteria),
+        "Quality of the debate": _flat([" · ".join(grades).capitalize()]),
+    }
+
+
+def disagreements(run: Run, verdict: Verdict) -> list[str]:
+    """Each point, with where each side stands on it."""
+    items = []
+    for each in verdict.disagreements:
+        sides = [f"{run.name(side.side)}: {side.position}" for side in each.positions]
+        items.append(_nested(each.point, sides))
     return items
 
 
-def _sections(run: Run, verdict: Verdict) -> dict[str, list[str]]:
-    agreements = [each for each in verdict.agreements if each != verdict.recommendation]
-    disagreements = []
-    for each in verdict.disagreements:
-        sides = [f"{run.name(side.side)}: {side.position}" for side in each.positions]
-        disagreements.append(_nested(each.point, sides))
-    grades = [f"{QUALITY[name]}: {grade}" for name, grade in (verdict.quality or {}).items()]
-    return {
-        WHY: _flat([verdict.reasoning]),
-        **{title: _flat(items) for title, items in verdict.sections.items()},
-        "What would change it": _flat(verdict.would_change_if),
-        "Agreements": _flat(agreements),
-        "Disagreements": disagreements,
-        "The judge's criteria": _flat(verdict.criteria),
-        "Quality of the debate": _flat([" · ".join(grades).capitalize()]),
-        "Questions that were not put to you": _flat(run.unasked),
-        "Saved": [f"{run.path}/{name}" for name in verdict.files],
-    }
+def _first_screen(run: Run, verdict: Verdict, whole: Report) -> Report:
+    """However much the judge wrote. Each thing that does not fit whole is in `rest`."""
+    reasons = []
+    for paragraph in brevity.paragraphs(verdict.reasoning):
+        reasons += brevity.sentences(paragraph)
+    still_open = ledger.still_open(run) or disagreements(run, verdict)
+    leading = _leading(run, verdict, reasons, still_open)
+    everything = brevity.without_repeats(leading | _folded(run, verdict), whole.answer)
+
+    told = _with_a_short_head(run, verdict, whole)
+    fixed = [told.heading, told.answer, *told.facts, *told.facts.values(), *told.footnotes]
+    for title, items in whole.sections.items():
+        fixed += [title, *items]
+    flexible = {}
+    for title, items in everything.items():
+        if title in leading and title not in whole.sections:
+            flexible[title] = items[:MOST_REASONS] if title == WHY else items
+    room = FIRST_SCREEN - sum(map(brevity.size, fixed))
+    shown = whole.sections | brevity.fitted(flexible, room, set(flexible) - {WOULD_CHANGE})
+
+    sections, rest = {}, dict(told.rest)
+    for title in leading:
+        if title in shown:
+            sections[title] = _saying_what_is_missing(title, shown[title], everything)
+    for title, items in everything.items():
+        if missing := [item for item in items if item not in shown.get(title, [])]:
+            rest[title] = missing
+    return replace(told, sections=sections, rest=rest)
+
+
+def _with_a_short_head(run: Run, verdict: Verdict, whole: Report) -> Report:
+    """Only a judge's summing-up is cut. Without a judge, the answer is the speakers' own work."""
+    answer, facts, rest = whole.answer, dict(whole.facts), {}
+    if verdict.confidence is not None:
+        answer = brevity.shortened(answer, LONGEST_ANSWER)
+    if answer != whole.answer:
+        rest["The whole recommendation"] = brevity.paragraphs(whole.answer)
+    if EXPERIMENT in facts:
+        facts[EXPERIMENT] = brevity.shortened(facts[EXPERIMENT], LONGEST_EXPERIMENT)
+    if facts != whole.facts:
+        rest[EXPERIMENT] = _flat([whole.facts[EXPERIMENT]])
+    if not_found := _not_found(run):
+        facts["Cited but not found"] = not_found
+    footnotes = [*about(run), spent(run, tokens=False)]
+    return replace(whole, answer=answer, facts=facts, footnotes=footnotes, rest=rest)
+
+
+def _saying_what_is_missing(title: str, shown: list[str], everything: Sections) -> list[str]:
+    more = len(everything.get(title, [])) - len(shown)
+    if more <= 0 or title in (WHY, WOULD_CHANGE):
+        return shown
+    return [*shown, f"{brevity.CUT} and {more} more"]
+
+
+def _not_found(run: Run) -> str:
+    places = [f"`{each.place}`" for each in citations(run) if each.status == "not_found"]
+    places = list(dict.fromkeys(places))
+    if places[MOST_PLACES:]:
+        places[MOST_PLACES:] = [f"and {len(places) - MOST_PLACES} more"]
+    return ", ".join(places)
 
 
 def _flat(items: list[str]) -> list[str]:
@@ -113,23 +253,6 @@ def _flat(items: list[str]) -> list[str]:
 
 def _nested(item: str, sub_items: list[str]) -> str:
     return "\n".join(_flat([item, *sub_items]))
-
-
-def fate(run: Run, objection: Objection) -> str:
-    """What became of an objection."""
-    last = objection.last
-    if objection.same_as:
-        return f"the same as {objection.same_as}"
-    for finding in run.verdict.findings if run.verdict else ():
-        if finding.id == objection.id:
-            return finding.status
-    if objection.status != "open":
-        return f"{objection.status} by {run.name(last.role)}"
-    if last.action == "raise":
-        return "still open, ignored" if objection.ignored else "still open, not yet answered"
-    if last.action == "concede_in_part":
-        return f"still open, conceded in part: {clip(last.note, 200)}"
-    return "still open, defended" if last.action == "defend" else "still open, maintained"
 
 
 def citations(run: Run) -> list[Citation]:
@@ -171,7 +294,7 @@ def judges_kin(run: Run) -> list[str]:
 def about(run: Run) -> list[str]:
     """How the run went."""
     lines = []
-    if run.ended:
+    if run.ended and not run.partial:  # else the facts say it
         lines.append(f"The debate ended because {run.ended}.")
     if run.request.scripted:
         lines.append("The speakers were scripted: this is a demo, and no model was called.")

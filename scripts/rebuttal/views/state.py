@@ -10,12 +10,13 @@ from rebuttal.text.words import clip, count, duration
 from rebuttal.views.next_steps import Commands
 
 ROOM_FOR_A_COMMAND = 300  # characters
+LONGEST_STANCE = 80
 
 
-def figures(usage: Usage) -> list[str]:
+def figures(usage: Usage, tokens: bool = True) -> list[str]:
     """The calls, and those of the tokens and the cost that are known."""
     known = [count(usage.calls, "call")]
-    if usage.tokens_in is not None:
+    if tokens and usage.tokens_in is not None:
         known.append(f"{usage.tokens_in:,} tokens in, {usage.tokens_out or 0:,} out")
     if usage.cost_usd is not None:
         equivalent = usage.equivalent_usd or 0
@@ -26,21 +27,22 @@ def figures(usage: Usage) -> list[str]:
 def _costs(billed: float, equivalent: float) -> list[str]:
     costs = []
     if billed or not equivalent:
-        costs.append(f"known cost {_dollars(billed)}")
+        costs.append(f"known cost {dollars(billed)}")
     if equivalent:
-        costs.append(f"{_dollars(equivalent)} API equivalent, on a subscription")
+        costs.append(f"{dollars(equivalent)} API equivalent, on a subscription")
     return costs
 
 
-def _dollars(amount: float) -> str:
+def dollars(amount: float) -> str:
+    """With more digits for less than a cent."""
     return f"${amount:.2f}" if amount >= 0.01 else f"${amount:.4f}"
 
 
-def spent(run: Run) -> str:
+def spent(run: Run, tokens: bool = True) -> str:
     """What the run has used, and what no tool reported."""
-    calls, *known = figures(run.usage)
+    calls, *known = figures(run.usage, tokens)
     parts = [calls, duration(run.usage.seconds), *known]
-    if run.usage.tokens_in is None:
+    if tokens and run.usage.tokens_in is None:
         parts.append("tokens not reported")
     if run.usage.cost_usd is None:
         parts.append("cost not reported")
@@ -48,21 +50,53 @@ def spent(run: Run) -> str:
 
 
 def plan(request: Request, seated: Iterable[Seat], presentation: Presentation) -> list[str]:
-    """Who sits where, and the most that the run can take."""
-    seats = ", ".join(f"{seat.spec} ({seat.role})" for seat in seated)
+    """Before a run: who sits where, what it may cost, and when it will ask."""
+    cost = [_most(request), presentation.check_in(request), _questions(request)]
+    return [*_setting(request, seated, presentation), " ".join(filter(None, cost))]
+
+
+def _setting(request: Request, seated: Iterable[Seat], presentation: Presentation) -> list[str]:
+    seats = ", ".join(map(_seat, seated))
     length = presentation.length(request)
-    calls = f"at most {count(request.most_calls, 'call')}"
+    return [f"Seats: {seats}", f"Format: {request.format}, up to {length}, {request.effort} effort"]
+
+
+def _seat(seat: Seat) -> str:
+    if seat.stance:
+        return f"{seat.spec} ({seat.role}, for “{clip(seat.stance, LONGEST_STANCE)}”)"
+    return f"{seat.spec} ({seat.role})"
+
+
+def _most(request: Request) -> str:
+    if request.scripted:
+        return "Cost: nothing."
+    most = f"Cost: at most {count(request.most_calls, 'call')}"
     if not request.max_calls:
-        calls += ", retries aside"
-    return [
-        f"Seats: {seats}",
-        f"Format: {request.format}, up to {length}, {request.effort} effort, {calls}",
-    ]
+        most += ", retries aside"
+    limits = []
+    if request.max_minutes:
+        limits.append(f"{request.max_minutes:g} min")
+    if request.max_cost:
+        limits.append(f"${request.max_cost:g} of reported cost")
+    if limits:
+        return f"{most}; it aims to end within {' and '.join(limits)}."
+    return f"{most}."
+
+
+def _questions(request: Request) -> str:
+    if request.no_questions:
+        return "It will ask you nothing."
+    return "It pauses if a seat needs a fact from you."
+
+
+def plan_of(run: Run) -> list[str]:
+    """The plan of a saved run, as it is seated now."""
+    return plan(run.request, run.seats.values(), run.presentation)
 
 
 def seats_and_format(run: Run) -> list[str]:
-    """The plan of a saved run, as it is seated now."""
-    return plan(run.request, run.seats.values(), run.presentation)
+    """Who sits where now, and in what kind of debate."""
+    return _setting(run.request, run.seats.values(), run.presentation)
 
 
 def turn_title(run: Run, turn: Turn) -> str:
@@ -134,14 +168,26 @@ def _question_text(run: Run, question: Question) -> str:
 def status(run: Run) -> list[str]:
     """What `debate status` says before its closing lines."""
     lines = [f"Run: {run.id}", f"Topic: {clip(run.request.topic, 200)}", *seats_and_format(run)]
+    lines += [f"{name}: {ids}" for name, ids in lineage(run).items()]
     lines.append(f"So far: {spent(run)}")
     if run.said:
         lines.append(f"Last turn: {turn_line(run.said[-1])}")
     if run.objections and not (run.verdict and run.request.change):
         lines.append(f"Objections: {len(run.objections)}, of which {still_open(run)} open")
     if run.verdict:
-        lines.append(f"Verdict: {clip(run.verdict.final_judgment, 300)}")
+        agree = "They agree. " if run.verdict.agreed else ""
+        lines.append(f"{run.presentation.heading}: {agree}{clip(run.verdict.final_judgment, 300)}")
     return lines
+
+
+def lineage(run: Run) -> dict[str, str]:
+    """The runs before and after it, under their labels."""
+    related = {}
+    if run.request.parent:
+        related["Follows on from"] = run.request.parent
+    if run.followed_by:
+        related["Followed by"] = ", ".join(run.followed_by)
+    return related
 
 
 def still_open(run: Run) -> int:

@@ -9,6 +9,7 @@ from rich.markdown import Heading, Markdown, MarkdownElement
 from rich.padding import Padding
 from rich.panel import Panel
 from rich.rule import Rule
+from rich.table import Table
 from rich.text import Text
 
 from rebuttal.model.events import Batch
@@ -17,11 +18,12 @@ from rebuttal.model.replies import Citation, Question
 from rebuttal.model.request import JUDGE
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
-from rebuttal.text.markdown import inert
-from rebuttal.text.words import count, duration
+from rebuttal.text.markdown import inert, inert_line
+from rebuttal.text.words import count, duration, one_line
 from rebuttal.views import markdown
+from rebuttal.views.brevity import shortened, size
 from rebuttal.views.probes import outcome
-from rebuttal.views.report import citation_line, report
+from rebuttal.views.report import DECIDE, Report, citation_line, is_a_close_call
 from rebuttal.views.state import figures, numbered_options, still_open
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -38,10 +40,13 @@ PROBE_COLOURS = {
     "broken": "dim",
     "not_run": "dim",
 }
+BORDERS = {"good": "green", "doubtful": "yellow", "bad": "red", "neutral": "blue"}
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 BEFORE_A_MARKER = re.compile(r"\n(?=\**\[[A-Z_]{4,})")
 MOST_CHECKS = 20
 MOST_LIVE_LINES = 6
+LONGEST_BOLD_ANSWER = 80  # words
+LONGEST_RECAP = 30
 
 
 class _Heading(Heading):
@@ -125,38 +130,54 @@ def question_panel(run: Run, question: Question) -> RenderableType:
     return Panel(body, title=Text(title), title_align="left", border_style="yellow")
 
 
-def verdict_panel(run: Run, verdict: Verdict) -> RenderableType:
-    """The first screen of the report."""
-    answer, *rest = markdown.lead(run, verdict)
-    body = Group(Padding(Prose(answer), style="bold", pad=0), Prose("\n\n".join(rest)))
-    title = Text(report(run, verdict).heading, style="bold")
-    return Panel(body, title=title, title_align="left", border_style=_border(run, verdict))
+def verdict_panel(told: Report) -> RenderableType:
+    """The answer and its sections, with no more blank lines than set them apart."""
+    is_short = size(told.answer) <= LONGEST_BOLD_ANSWER
+    parts: list[RenderableType] = [
+        Padding(Prose(inert(told.answer)), pad=0, style="bold" if is_short else "none")
+    ]
+    lines = [f"**{name}:** {inert_line(text)}" for name, text in told.facts.items()]
+    if told.scope:
+        lines.append(inert_line(told.scope))
+    if lines:
+        parts += [Text(), *map(Prose, lines)]
+    for title, items in told.sections.items():
+        parts += [Text(), Text(title, style="bold"), _bullets(items)]
+    heading = Text(told.heading, style="bold")
+    return Panel(Group(*parts), title=heading, title_align="left", border_style=BORDERS[told.tone])
 
 
-def _border(run: Run, verdict: Verdict) -> str:
-    if verdict.outcome == "BLOCKED":
-        return "red"
-    if verdict.outcome == "CONDITIONAL" or verdict.order_stable is False or run.partial:
-        return "yellow"
-    return "green"
+def _bullets(items: list[str]) -> RenderableType:
+    """rich's own lists would open with a blank line."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for item in items:
+        first, *rest = item.split("\n")
+        text = Prose(inert_line(first))
+        grid.add_row("•", Group(text, _bullets(rest)) if rest else text)
+    return grid
 
 
-def verdict_detail(run: Run) -> RenderableType:
-    """The rest of the report."""
-    return Prose("\n\n".join(markdown.detail(run, table=False)))
+def verdict_detail(run: Run, told: Report, full: bool) -> RenderableType:
+    """What stands under the panel."""
+    parts: list[RenderableType] = [Text(one_line(note), style="dim") for note in told.footnotes]
+    blocks = markdown.detail(run, table=False, full=full)
+    if blocks:
+        parts += [Text(), Prose("\n\n".join(blocks))]
+    return Group(*parts)
 
 
-def recap(run: Run, verdict: Verdict) -> RenderableType:
-    """The answer once more, for when the detail has pushed it off the screen."""
-    told = report(run, verdict)
+def recap(told: Report, verdict: Verdict) -> RenderableType:
+    """The answer once more, for when the report has pushed it off the screen."""
     notes = []
-    if verdict.order_stable is False:
+    if is_a_close_call(verdict):
         notes.append("a close call")
     if verdict.confidence is not None:
         notes.append(f"confidence {verdict.confidence:.0%}")
-    if told.decide:
-        notes.append(f"{count(len(told.decide), 'thing')} for you to decide, above")
-    line = Text.assemble((f"\n{told.heading} — {told.answer}", "bold"))
+    if DECIDE in told.sections:
+        notes.append("something is for you to decide, above")
+    line = Text.assemble((f"\n{told.heading} — {shortened(told.answer, LONGEST_RECAP)}", "bold"))
     if notes:
         line.append(f" ({'; '.join(notes)})", "dim")
     return line

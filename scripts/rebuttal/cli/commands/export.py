@@ -22,8 +22,8 @@ def main(call: Invocation) -> int:
             return 0
     kind = args.kind or kind_of(args.output or "", "json" if args.json else "md")
     if args.output in (None, "", "-"):
-        sys.stdout.write(export(run, kind))
+        sys.stdout.write(export(run, kind, args.full))
     else:
-        save_export(run, kind, args.output)
+        save_export(run, kind, args.output, args.full)
         print(f"Saved {args.output}", file=sys.stderr)
     return 0

@@ -105,9 +105,10 @@ class Host(Brief):
     def end(self, run: Run, status: int) -> None:
         """Shortens the verdict to the room that is left."""
         room = (ROOM_AT_EXIT_0 if status == 0 else ROOM_OTHERWISE) - self._printed
-        text = state.closing(run, self._commands, room - 500)
+        text = self._closing(run, room - 500)
         if run.verdict:
-            text = f"{fitted_verdict(run, run.verdict, room - len(text))}\n\n{text}"
+            verdict = fitted_verdict(run, run.verdict, room - len(text), self._full)
+            text = f"{verdict}\n\n{text}"
         super().say(f"\n{text}")
         with suppress(OSError):
             (self.folder / RELAYED).write_text(str(len(run.turns)))

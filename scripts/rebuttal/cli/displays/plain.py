@@ -1,5 +1,6 @@
 """Plain lines, for a pipe. The other displays change only what differs."""
 
+import math
 import sys
 import time
 from contextlib import suppress
@@ -27,6 +28,7 @@ class Display:
     def __init__(self, call: Invocation, folder: Path) -> None:
         self.folder = folder
         self._args = call.args
+        self._full: bool = getattr(call.args, "full", False)
         self._commands = call.commands_for(folder)
         self._spoke_at = time.monotonic()
 
@@ -46,7 +48,7 @@ class Display:
         self.say(f"Run: {run.id}")
         if fresh:
             topic = f"Topic: {clip(run.request.topic, 200)}"
-            self.say("\n".join([topic, *state.seats_and_format(run), *run.request.notices]))
+            self.say("\n".join([topic, *state.plan_of(run), *run.request.notices]))
             for warning in run.warnings:
                 self.warn(f"Warning: {warning}")
 
@@ -109,11 +111,17 @@ class Display:
 
     def verdict(self, run: Run, verdict: Verdict) -> None:
         """Shows the report."""
-        self.say("\n" + verdict_text(run, verdict, AS_WRITTEN, table=False))
+        self.say("\n" + verdict_text(run, verdict, AS_WRITTEN, table=False, full=self._full))
 
     def end(self, run: Run, status: int) -> None:
         """Shows how the run stands, as the command exits with `status`."""
         if run.verdict:
             self.verdict(run, run.verdict)
         show = self.warn if status == exits.FAILED else self.say
-        show("\n" + state.closing(run, self._commands))
+        show("\n" + self._closing(run))
+
+    def _closing(self, run: Run, room: float = math.inf) -> str:
+        text = state.closing(run, self._commands, room)
+        if run.verdict and not (self._full or run.request.change):
+            return f"Whole report: {self._commands.on(run, 'show', '--full')}\n{text}"
+        return text

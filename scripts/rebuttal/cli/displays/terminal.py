@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.text import Text
 
@@ -17,9 +17,10 @@ from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 from rebuttal.text.words import clip
 from rebuttal.views import terminal
-from rebuttal.views.state import seats_and_format
+from rebuttal.views.report import report
+from rebuttal.views.state import plan_of
 
-LINES_AROUND_THE_DETAIL = 14  # the verdict's panel, the closing lines and the prompt
+LINES_AFTER_THE_REPORT = 5  # the closing lines and the prompt
 
 
 class Terminal(Display):
@@ -47,7 +48,7 @@ class Terminal(Display):
         self._show(Text(clip(run.request.topic, 300), style="bold"))
         self._show(Text(f"Run: {run.id}", style="dim"))
         if fresh:
-            self._show(Text("\n".join([*seats_and_format(run), *run.request.notices]), style="dim"))
+            self._show(Text("\n".join([*plan_of(run), *run.request.notices]), style="dim"))
             for warning in run.warnings:
                 self.warn(f"Warning: {warning}")
 
@@ -84,11 +85,12 @@ class Terminal(Display):
 
     def verdict(self, run: Run, verdict: Verdict) -> None:
         """The answer must be on the screen when the command ends, so a long report repeats it."""
-        detail = terminal.verdict_detail(run)
+        told = report(run, verdict, self._full)
+        whole = Group(terminal.verdict_panel(told), terminal.verdict_detail(run, told, self._full))
         self.say("")
-        self._show(terminal.verdict_panel(run, verdict))
-        self.say("")
-        self._show(detail)
-        height = len(self._console.render_lines(detail, pad=False))
-        if height + LINES_AROUND_THE_DETAIL > self._console.height:
-            self._show(terminal.recap(run, verdict))
+        self._show(whole)
+        height = len(self._console.render_lines(whole, pad=False))
+        # With no judge's summing-up or outcome, there is no short answer to repeat.
+        summed_up = verdict.confidence is not None or verdict.outcome
+        if summed_up and height + LINES_AFTER_THE_REPORT > self._console.height:
+            self._show(terminal.recap(told, verdict))
