@@ -115,7 +115,8 @@ def test_list_and_the_latest_run_go_by_folder(world):
     ]
     assert len(world.json("list", "--all")["runs"]) == 3
     assert re.fullmatch(
-        rf"{caching}  \d+ s ago\n  caching\n  codex, gemini · done: codex won\n",
+        rf"{caching}  \d+ (s|min) ago · \$0.02\n  caching · codex, gemini\n"
+        r"  done: codex won · The recommendation of the judge.\n",
         world.debate("list", "CACH").out,
     )
     assert world.json("status")["topic"] == "a queue"

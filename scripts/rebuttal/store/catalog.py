@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 import unicodedata
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -12,9 +14,10 @@ from rebuttal.model.events import Inheritance, Started
 from rebuttal.model.request import Request
 from rebuttal.model.summary import Summary
 from rebuttal.store.journal import Journal, JournalUnwritable
-from rebuttal.store.layout import JOURNAL
+from rebuttal.store.layout import JOURNAL, PARENT
 from rebuttal.store.summaries import load_summary
 from rebuttal.store.versions import VERSION
+from rebuttal.text.writing import write_atomic
 
 LONGEST_SLUG = 40
 TICK = 0.001  # seconds
@@ -53,6 +56,9 @@ def create(root: Path, request: Request, inheritance: Inheritance | None = None)
     except JournalUnwritable as error:
         shutil.rmtree(folder)
         raise UsageError(f"{error.cause} Make room, or use --runs-dir.") from None
+    if request.parent:
+        with suppress(OSError):  # only the older run's views need it
+            write_atomic(folder / PARENT, request.parent)
     return folder
 
 
@@ -78,9 +84,9 @@ def _new_folder(root: Path, stem: str) -> Path:
             folder = root / f"{stem}-{number}"
 
 
-def find(root: Path, given: str) -> Path:
+def find(root: Path, given: str) -> Path | None:
     """A run by its id, a unique prefix of that, its folder or its transcript."""
-    name = given.removesuffix(".md")
+    name = given.removesuffix(".md") or given
     for folder in (root / name, Path(os.path.expanduser(name))):
         if os.path.isfile(folder / JOURNAL):
             return Path(os.path.abspath(folder))
@@ -88,15 +94,26 @@ def find(root: Path, given: str) -> Path:
         each for each in _names(root) if each.startswith(name) and (root / each / JOURNAL).is_file()
     ]
     if not matches:
-        raise UsageError(
-            f'There is no run "{given}" in {root}. "debate list --all" shows the saved runs.'
-        )
+        return None
     if len(matches) > 1:
         raise UsageError(
             f'"{given}" fits {len(matches)} runs, such as {matches[0]} and {matches[1]}. '
             "Give more of it."
         )
     return root / matches[0]
+
+
+def followers(root: Path, ids: Collection[str]) -> list[str]:
+    """The runs whose parent has one of these ids, the oldest first.
+
+    Each names its parent in a small file of its own, so the parent's folder is never written to.
+    """
+    found = []
+    for name in reversed(_names(root)):
+        with suppress(OSError, ValueError), open(f"{root}/{name}/{PARENT}") as file:
+            if file.read() in ids:
+                found.append(name)
+    return found
 
 
 def summaries(root: Path) -> list[Summary]:

@@ -16,7 +16,7 @@ from rebuttal.text.words import clip
 from rebuttal.views import findings, probes
 from rebuttal.views.ledger import fate
 from rebuttal.views.report import about, citation_counts, citation_line, citations, report
-from rebuttal.views.state import seats_and_format, spent, state_in_words
+from rebuttal.views.state import seats_and_format, spent, stage_of, state_in_words
 
 COLOURS = 6  # that page.css has for seats
 SIGNS = {
@@ -45,10 +45,10 @@ class Cell:
 
 def page(run: Run, full: bool = False) -> str:
     """A run in any state. What is past the first screen is folded, unless `full`."""
-    stages = [(stage, list(turns)) for stage, turns in groupby(run.said, lambda turn: turn.stage)]
+    stages = [(stage, list(turns)) for stage, turns in groupby(run.said, stage_of)]
     touched = set()
     for objection in run.objections.values():
-        touched |= {run.turns[move.turn].stage for move in _spoken(run, objection)}
+        touched |= {stage_of(run.turns[move.turn]) for move in _spoken(run, objection)}
     columns = [stage for stage, _ in stages if stage in touched]
     tracks = [
         (each, fate(run, each), _track(run, each, columns)) for each in run.objections.values()
@@ -98,13 +98,13 @@ def _template() -> jinja2.Template:
 
 
 def _spoken(run: Run, objection: Objection) -> list[Move]:
-    return [move for move in objection.history if move.turn in run.turns]
+    return [move for move in objection.history if move.turn in run.turns and move.action in SIGNS]
 
 
 def _track(run: Run, objection: Objection, stages: list[str]) -> list[Cell]:
     by_place: dict[int, list[Move]] = {}
     for move in _spoken(run, objection):
-        by_place.setdefault(stages.index(run.turns[move.turn].stage), []).append(move)
-    first = min(by_place)
-    last = len(stages) if objection.status == "open" else max(by_place)
+        by_place.setdefault(stages.index(stage_of(run.turns[move.turn])), []).append(move)
+    first = min(by_place, default=0)
+    last = len(stages) if objection.status == "open" else max(by_place, default=-1)
     return [Cell(by_place.get(place, []), first <= place <= last) for place in range(len(stages))]

@@ -9,7 +9,10 @@ STATUSES = {
     "escalated": "escalated",
     "conceded": "conceded",
     "withdrawn": "withdrawn",
+    "fixed": "fixed",
+    "dismissed": "dismissed",
 }
+LAST_WORDS = {"concede_in_part": "conceded in part", "defend": "defended", "maintain": "maintained"}
 MOST_IDS = 3
 
 
@@ -29,6 +32,8 @@ def _became(run: Run, objection: Objection) -> str:
             return finding.status
     if objection.status == "open":
         return f"still open, {_last_word(objection)}"
+    if objection.status in ("fixed", "dismissed"):  # by a recheck or the user, who gave a reason
+        return f"{objection.status}: {one_line(objection.last.note)}".rstrip(": ")
     return f"{objection.status} by {run.name(objection.last.role)}"
 
 
@@ -36,7 +41,7 @@ def _last_word(objection: Objection) -> str:
     action = objection.last.action
     if action == "raise":
         return "ignored" if objection.ignored else "not yet answered"
-    return {"concede_in_part": "conceded in part", "defend": "defended"}.get(action, "maintained")
+    return LAST_WORDS.get(action, "open again")
 
 
 def granted(objection: Objection) -> str:

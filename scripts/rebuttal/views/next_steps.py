@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rebuttal.model.run import Run
@@ -14,6 +15,7 @@ class Commands:
     program: str = "debate"
     runs_dir: str | None = None
     host: bool = False
+    remedy: Callable[[Run], list[str]] = lambda run: []  # the flags that `resume` needs to work
 
     def on(self, run: Run, subcommand: str, *more: str) -> str:
         """A subcommand for this run."""
@@ -33,4 +35,4 @@ class Commands:
         if run.state == "needs_input":
             numbers = [str(question.id) for question in run.open_questions]
             return [self.on(run, "answer", "--question", each, "YOUR ANSWER") for each in numbers]
-        return [self.on(run, "resume")]
+        return [self.on(run, "resume", *self.remedy(run))]

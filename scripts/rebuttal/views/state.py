@@ -51,14 +51,22 @@ def spent(run: Run, tokens: bool = True) -> str:
 
 def plan(request: Request, seated: Iterable[Seat], presentation: Presentation) -> list[str]:
     """Before a run: who sits where, what it may cost, and when it will ask."""
-    cost = [_most(request), presentation.check_in(request), _questions(request)]
-    return [*_setting(request, seated, presentation), " ".join(filter(None, cost))]
+    return [*_setting(request, seated, presentation), f"Cost: {_cost(request, presentation)}"]
+
+
+def _cost(request: Request, presentation: Presentation) -> str:
+    if request.scripted or not request.most_calls:
+        return "nothing, since no model is called."
+    sentences = [_most(request), presentation.check_in(request), _questions(request)]
+    return " ".join(filter(None, sentences))
 
 
 def _setting(request: Request, seated: Iterable[Seat], presentation: Presentation) -> list[str]:
     seats = ", ".join(map(_seat, seated))
-    length = presentation.length(request)
-    return [f"Seats: {seats}", f"Format: {request.format}, up to {length}, {request.effort} effort"]
+    length = f"up to {presentation.length(request)}"
+    if request.follows:
+        length = request.follows.length(request.rounds)
+    return [f"Seats: {seats}", f"Format: {request.format}, {length}, {request.effort} effort"]
 
 
 def _seat(seat: Seat) -> str:
@@ -68,9 +76,7 @@ def _seat(seat: Seat) -> str:
 
 
 def _most(request: Request) -> str:
-    if request.scripted:
-        return "Cost: nothing."
-    most = f"Cost: at most {count(request.most_calls, 'call')}"
+    most = f"at most {count(request.most_calls, 'call')}"
     if not request.max_calls:
         most += ", retries aside"
     limits = []
@@ -99,12 +105,24 @@ def seats_and_format(run: Run) -> list[str]:
     return _setting(run.request, run.seats.values(), run.presentation)
 
 
+def unquoted_turns(run: Run) -> list[Turn]:
+    """The debaters' turns, less any that the verdict holds whole."""
+    if not (run.verdict and run.presentation.quotes_its_turns):
+        return run.said
+    return [turn for turn in run.said if turn.text not in run.verdict.recommendation]
+
+
 def turn_title(run: Run, turn: Turn) -> str:
     """The heading over a turn."""
     who = turn.role
     if turn.role != JUDGE:
         who += f", as {run.seats[turn.role].label}"
-    return f"{turn.stage.capitalize()} — {turn.tool} ({who})"
+    return f"{stage_of(turn).capitalize()} — {turn.tool} ({who})"
+
+
+def stage_of(turn: Turn) -> str:
+    """Its stage, with a word where an earlier run took it."""
+    return f"{turn.stage} (earlier run)" if turn.inherited else turn.stage
 
 
 def turn_line(turn: Turn) -> str:
@@ -122,8 +140,9 @@ def numbered_options(question: Question) -> str:
 
 def state_in_words(run: Run) -> str:
     """The state's name, and what it means."""
-    verb = "is" if len(run.turns) == 1 else "are"
-    kept = f"{count(len(run.turns), 'finished turn')} {verb} saved"
+    finished = sum(not turn.inherited for turn in run.turns.values())
+    verb = "is" if finished == 1 else "are"
+    kept = f"{count(finished, 'finished turn')} {verb} saved"
     return {
         "done": "done, with a partial result" if run.partial else "done",
         "needs_input": "needs_input. The debate is paused until the user answers",
@@ -150,7 +169,10 @@ def closing(run: Run, commands: Commands, room: float = float("inf")) -> str:
     if run.posted:
         lines.append(posted_line(run.posted))
     lines += [f"Transcript: {run.transcript}", f"State: {state_in_words(run)}."]
-    lines += [f"Next: {command}" for command in commands.next(run)]
+    steps = commands.next(run)
+    if any(" --replace " in command for command in steps):
+        lines.append(f"To keep the seats, mend the cause and run: {commands.on(run, 'resume')}")
+    lines += [f"Next: {command}" for command in steps]
     return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from rebuttal.model.run import Run
 from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip
 from rebuttal.views.markdown import bullets, detail, objections, turn_text, verdict_text
-from rebuttal.views.state import seats_and_format, spent, state_in_words, turn_title
+from rebuttal.views.state import seats_and_format, spent, state_in_words, turn_title, unquoted_turns
 
 
 def transcript(run: Run, full: bool = True) -> str:
@@ -39,7 +39,7 @@ def _turns_and_questions(run: Run, full: bool) -> list[str]:
     """A debater's question follows its turn, and the format's stands where it was answered."""
     waiting = [each for each in run.questions if each.role or each.answered_at]
     blocks = []
-    for turn in run.said:
+    for turn in unquoted_turns(run):
         while waiting and not waiting[0].role and waiting[0].answered_at <= turn.at:
             blocks.append(_question(waiting.pop(0)))
         blocks += [f"## {turn_title(run, turn)}", turn_text(run, turn, full)]

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from dataclasses import asdict
 from datetime import UTC, datetime
 
 from rebuttal.cli.invocation import Invocation, print_json
@@ -17,8 +16,7 @@ def main(call: Invocation) -> int:
     """A word keeps only the runs that mention it."""
     args = call.args
     call.refuse_extra_words()
-    word = "".join(args.words)
-    found = [each for each in history.summaries(args.runs_dir, args.all) if each.mentions(word)]
+    found = history.search(args.runs_dir, "".join(args.words), args.all)
     for_a_reader = not args.json and (args.host or sys.stdout.isatty())
     shown = found[: args.limit or (SCREENFUL if for_a_reader else None)]
     if args.json:
@@ -33,6 +31,5 @@ def main(call: Invocation) -> int:
 
 
 def _as_json(summary: Summary) -> dict[str, object]:
-    fields = asdict(summary)
-    del fields["rank"]  # the order of the list says it
-    return fields
+    # The order of the list says the rank.
+    return {name: value for name, value in vars(summary).items() if name not in ("rank", "text")}

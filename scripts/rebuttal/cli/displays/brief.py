@@ -10,6 +10,7 @@ from rebuttal.cli.invocation import Invocation, print_json
 from rebuttal.model.events import Batch, Event, Turn
 from rebuttal.model.progress import Progress
 from rebuttal.model.run import Run
+from rebuttal.service.history import RELAYED
 from rebuttal.text.words import clip
 from rebuttal.views import state
 from rebuttal.views.markdown import fitted_verdict
@@ -20,7 +21,6 @@ ROOM_AT_EXIT_0 = 24_500
 ROOM_OTHERWISE = 9_700
 ROOM_FOR_TURNS = 4_500
 ROOM_FOR_PROGRESS = 5_500  # the turns, and the lines that say that the run is alive
-RELAYED = "relayed"  # a file in the run's folder: how many turns the host has been shown
 
 
 class Quiet(Display):

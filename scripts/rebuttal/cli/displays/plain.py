@@ -54,7 +54,9 @@ class Display:
 
     def event(self, run: Run, event: Event) -> None:
         """A listener."""
-        if isinstance(event, Turn):
+        if isinstance(event, Turn) and run.presentation.quotes_its_turns:
+            self.say(f"{event.tool} has answered.")
+        elif isinstance(event, Turn):
             self.turn(run, event)
         elif isinstance(event, Batch):
             self.checks(run, event)
