@@ -7,6 +7,7 @@ from rebuttal.model.probes import Probe, Side
 from rebuttal.model.run import Run
 
 WHAT_A_PROBE_SHOWS = "A probe shows what its script tests and no more, so read the script."
+MOST_IN_BRIEF = 3
 RESULTS = {  # the worst first
     "regression": "shows a regression",
     "fails": "failed",
@@ -62,6 +63,15 @@ def outcome(probe: Probe) -> str:
     if probe.shows == "fails" and probe.before:
         result = "failed both before the change and after it"
     return f"{name} {result}. {probe.why}".rstrip()
+
+
+def in_brief(run: Run) -> list[str]:
+    """A line for each of the probes with the worst results."""
+    probes = sorted(run.probes.values(), key=lambda probe: list(RESULTS).index(probe.shows))
+    lines = [f"Probe {outcome(probe)}" for probe in probes[:MOST_IN_BRIEF]]
+    if probes[MOST_IN_BRIEF:]:
+        lines.append(f"The whole report has all {len(probes)} probes.")
+    return lines
 
 
 def regression(run: Run, ids: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from rebuttal.model.verdict import Outcome, Verdict
 from rebuttal.text.words import count, one_line
 from rebuttal.views import brevity, ledger
 from rebuttal.views.brevity import Sections
-from rebuttal.views.probes import caveats
+from rebuttal.views.probes import caveats, in_brief
 from rebuttal.views.state import lineage, spent
 
 Tone = Literal["good", "doubtful", "bad", "neutral"]
@@ -228,7 +228,7 @@ def _with_a_short_head(run: Run, verdict: Verdict, whole: Report) -> Report:
         rest[EXPERIMENT] = _flat([whole.facts[EXPERIMENT]])
     if not_found := _not_found(run):
         facts["Cited but not found"] = not_found
-    footnotes = [*about(run), spent(run, tokens=False)]
+    footnotes = [*in_brief(run), *about(run), spent(run, tokens=False)]
     return replace(whole, answer=answer, facts=facts, footnotes=footnotes, rest=rest)
 
 
