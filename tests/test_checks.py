@@ -96,7 +96,7 @@ def test_an_ignored_objection_is_put_again_and_stays_in_the_report(world):
     output = world.debate(REQUEST, "--rounds", "3").out
     assert "put to you again" not in world.prompt("r2/proposer")
     assert "You left O1 unanswered" in world.prompt("r3/proposer")
-    assert "A fault that challenger found → **still open, ignored**" in output
+    assert "O1 (high, ignored): A fault that challenger found" in output
 
 
 @pytest.mark.parametrize(

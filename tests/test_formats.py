@@ -154,7 +154,7 @@ def test_personas_open_rebut_twice_and_conclude(world):
 def test_a_panel_is_judged_in_one_order_and_its_reverse_and_shows_who_moved(world):
     moved = [{"side": "Otter", "moved": True, "why": "Heron showed the cost."}]
     world.script({"turn": "critique*", "say": CONVERGES}, {"judge": {"movements": moved}})
-    output = world.debate(*REQUESTS["panel"], "--rounds", "3").out
+    output = world.debate(*REQUESTS["panel"], "--rounds", "3", "--full").out
     assert "codex (b) moved. claude showed the cost." in output
     assert "every seat converged" in output
     assert not world.calls("critique2/a")

@@ -113,7 +113,7 @@ def test_the_winner_withdraws_the_losers_objection_only_once_it_was_defended(wor
     )
     assert (
         "from codex (critic2): No rollback → **withdrawn by gemini (critic1)**"
-        in world.debate("show").out
+        in world.debate("show", "--full").out
     )
 
 

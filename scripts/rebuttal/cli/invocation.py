@@ -7,15 +7,18 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from rebuttal.cli.launcher import Launcher
 from rebuttal.errors import UsageError
+from rebuttal.model.run import Run
 from rebuttal.service import history
 from rebuttal.service.surroundings import host_patience
 from rebuttal.views.next_steps import Commands
 from rebuttal.views.result import SCHEMA_VERSION
 
+ONLY_READ = ("show", "status", "watch", "export")  # so a word may pick the newest run that it fits
 SPECIAL_IN_DOUBLE_QUOTES = set('"$`\\!')
 
 
@@ -64,7 +67,12 @@ class Invocation:
     def commands_for(self, folder: Path) -> Commands:
         """How to spell a command for the run in `folder`."""
         runs_dir = None if folder.parent == history.runs_root() else str(folder.parent)
-        return Commands(self.program, runs_dir, self.args.host)
+        return Commands(self.program, runs_dir, self.args.host, self._remedy)
+
+    def _remedy(self, run: Run) -> list[str]:
+        # Loaded only for a run that has stopped, so that `status` seldom waits for the config.
+        remedies = import_module("rebuttal.service.remedies")
+        return list(remedies.flags_to_go_on(run, self.args.config))
 
     def refuse_extra_words(self, most: int = 1) -> None:
         """More words than a subcommand takes were probably meant as a topic."""
@@ -80,7 +88,8 @@ class Invocation:
         """The folder of the run that was named, or else of the latest."""
         self.refuse_extra_words()
         named = getattr(self.args, "run", None) or next(iter(self.args.words), None)
-        return history.find(self.args.runs_dir, named)
+        only_reads = self.command in ONLY_READ and not getattr(self.args, "comment", False)
+        return history.find(self.args.runs_dir, named, to_read=only_reads)
 
 
 def print_json(fields: Mapping[str, object], indent: int | None = 2) -> None:

@@ -76,7 +76,8 @@ def _files(run: Run, event: Event) -> Iterator[File]:
         yield File(script, probe.script)
 
     if output and isinstance(event, Done):
-        text = export(run, kind_of(output, "json"))
+        kind = kind_of(output, "json")
+        text = export(run, kind, full=kind == "md")  # a copy of the transcript; a page folds
         yield File(Path(output), text, AS_THE_USER_PREFERS)
 
     agentsys_state = os.environ.get("AI_STATE_DIR")
