@@ -1,5 +1,6 @@
 """From what a door was asked for to a saved run that has not yet made a call."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,19 +8,19 @@ from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.templates import Templates
 from rebuttal.errors import UsageError
 from rebuttal.formats import get_format
-from rebuttal.model.request import Request
+from rebuttal.model.request import Request, Seat
 from rebuttal.request.build import build_request, understood
 from rebuttal.request.defaults import completed
 from rebuttal.request.options import Options
 from rebuttal.request.runs_folder import runs_root
 from rebuttal.request.settings import Settings
-from rebuttal.service.tools import InstallExtra, open_toolbox
+from rebuttal.service.tools import InstallExtra, bound_to, open_toolbox
 from rebuttal.store import catalog
 from rebuttal.text.redact import Redactor
 from rebuttal.views.exports import ENDINGS_IN_WORDS, kind_of
 from rebuttal.views.sarif import ONLY_FOR_A_CHANGE
 
-__all__ = ["create", "prepare", "understood"]
+__all__ = ["checked", "create", "prepare", "understood"]
 
 
 def prepare(
@@ -28,24 +29,35 @@ def prepare(
     install_extra: InstallExtra | None = None,
     dry_run: bool = False,
 ) -> Request:
-    """A request that can run in the settings' folder. Nothing is started or saved.
-
-    A seat that cannot work is refused, or in a dry run only warned of.
-    """
+    """A request that can run in the settings' folder. Nothing is started or saved."""
     try:
         options = completed(understood(options, settings), settings)
         request = build_request(options, settings, settings.folder)
     except UsageError as error:
         # The cause may be a tool that an untrusted config defines.
         raise UsageError("\n".join([str(error), *settings.warnings])) from None
-    settings = settings.for_files(request.inputs)
-    request = _within_what_is_allowed(request, settings)
+    return checked(request, settings, request.seats, install_extra, dry_run)
+
+
+def checked(
+    request: Request,
+    settings: Settings,
+    seats: Sequence[Seat],
+    install_extra: InstallExtra | None = None,
+    dry_run: bool = False,
+) -> Request:
+    """The request, once the `seats` that it will call are known to work.
+
+    One that cannot is refused, or in a dry run only warned of.
+    """
+    settings = bound_to(request, settings)
+    request = _within_what_is_allowed(request, seats, settings)
     refuse_an_unknown_ending(request)
     Templates(settings.prompts).check()
 
     toolbox = open_toolbox(settings, request.folder)
     warnings = []
-    for tool, model in dict.fromkeys((seat.tool, seat.model) for seat in request.seats):
+    for tool, model in dict.fromkeys((seat.tool, seat.model) for seat in seats):
         try:
             toolbox.require(tool, model, None if dry_run else install_extra)
         except UsageError as error:
@@ -53,7 +65,7 @@ def prepare(
                 raise
             warnings.append(str(error))
     warnings += _kept_outside(request, toolbox)
-    warnings += toolbox.billing_warnings(seat.tool for seat in request.seats)
+    warnings += toolbox.billing_warnings(seat.tool for seat in seats)
     request = replace(request, warnings=(*request.warnings, *warnings))
     return _without_the_seats_keys(request, toolbox)
 
@@ -73,13 +85,13 @@ def refuse_an_unknown_ending(request: Request) -> None:
         raise UsageError(ONLY_FOR_A_CHANGE)
 
 
-def _within_what_is_allowed(request: Request, settings: Settings) -> Request:
+def _within_what_is_allowed(request: Request, seats: Sequence[Seat], settings: Settings) -> Request:
     """A seat that is barred is refused in a dry run too, since no set-up would mend that."""
-    for seat in request.seats:
+    for seat in seats:
         why = settings.allowance.why_not(seat.tool)
         if why:
             raise UsageError("\n".join([why, *settings.warnings]))
-    spares = [seat for seat in request.spare_judges if not settings.tools[seat.tool].barred]
+    spares = [seat for seat in request.spare_judges if not settings.allowance.why_not(seat.tool)]
     return replace(request, allow=settings.allowance.names, spare_judges=tuple(spares))
 
 
