@@ -43,7 +43,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
     subject = read_subject(options, format, folder, config, documents)
     instructions = documents.read(options.system_prompt_file) if options.system_prompt_file else ""
 
-    seating = Seating(options, format, choices, settings)
+    seating = Seating(options, format, choices, settings.for_files(documents.paths))
     material = "\n".join([subject.material, *options.stances])
     debaters = labelled(_debaters(seating, format, choices, documents), material)
     judges = seating.judges(debaters)
@@ -132,7 +132,7 @@ def _budgeted(request: Request, format: Format) -> Request:
         if budget < least:
             raise UsageError(
                 f"--max-calls {budget} cannot pay for a turn each and a verdict. "
-                f"Give at least {least}."
+                f"Give at least {least}, there or as max_calls in the config."
             )
     most = format.arguing_calls(request) + format.verdict_calls(request)
     return replace(request, most_calls=min(most, budget or most))

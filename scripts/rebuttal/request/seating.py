@@ -32,6 +32,7 @@ class Seating:
         self._format = format
         self._choices = choices
         self._tools = settings.tools
+        self._allowance = settings.allowance
         self._without = [self._known(name) for name in options.without]
         self._pool = self._kept(settings.pickable)
         self._refuse_to_seat_the_left_out()
@@ -183,6 +184,12 @@ class Seating:
             return (
                 f"Without {', '.join(self._without)}, no installed tool is left to take a seat. "
                 'Name one with --tools; "debate doctor" lists them.'
+            )
+        if self._allowance.lists:
+            return (
+                f'The "allow" in {" and ".join(self._allowance.lists)} leaves no installed tool '
+                f"that can be picked. {self._allowance.in_words} Install one, or name it with "
+                "--tools."
             )
         api, local = preferences.PREFERRED_API, preferences.LOCAL_SERVER
         lines = ["No AI coding tool was found on PATH. Install one, and sign in to it:"]
