@@ -13,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import count
+from contextlib import suppress
+from itertools import count, pairwise
 from pathlib import Path
 
+import psutil
 from common import filler, spread, table, timed
 from rig.real import RealWorld, verdict_or
 from rig.replies import schema_in
@@ -26,6 +28,12 @@ PEER = "multi-model-debate==1.0.1"
 REPLY, LATENCY, PLAN = 3000, 2.0, 10_000
 FAULTS = 3  # in each critic's opening
 SENT = "tools system systemInstruction instructions messages input contents"  # of a request
+TOOLS = ("claude", "codex", "gemini")
+# Each case, whether its models give way, and the goals for our share of the seconds and the bytes.
+CASES = (
+    ("they never agree", False, 0.5, 0.4),
+    ("the strategist concedes at once", True, 0.25, 0.2),
+)
 numbers = count()
 
 
@@ -34,26 +42,26 @@ def for_us(request, agree):
     if schema_in(text):
         explanation = filler(REPLY - 600, seed)
         return verdict_or("", request, explanation=explanation, winner="Otter")  # codex, as below
-    task = text[text.rindex("## Your task") :]
+    markers = markers_for(text[text.rindex("## Your task") :], agree, seed)
+    share = REPLY // len(markers)
+    points = [f"{marker} {filler(share - len(marker), next(numbers))}" for marker in markers]
+    return Say("\n\n".join(points))
+
+
+def markers_for(task, agree, seed):
+    """The moves that a prompt asks for. A critic that never agrees only repeats itself."""
     if "Critique the plan" in task:
-        markers = [
-            f"[OBJECTION high: Fault {seed}-{number} would lose data under load]"
-            for number in range(FAULTS)
-        ]
-    elif owed := re.search(r"Answer each of (.*?) with", task):
-        markers = [f"[{'CONCEDE' if agree else 'DEFEND'} {id}]" for id in owed[1].split(", ")]
-    elif agree:
-        markers = ["[CONVERGED]"]
-    else:
-        markers = [
-            f"[MAINTAIN {id}]" for id in re.search(r"For your own (.*?):", task)[1].split(", ")
-        ]
-    return Say(
-        "\n\n".join(
-            f"{marker} {filler(REPLY // len(markers) - len(marker), next(numbers))}"
-            for marker in markers
-        )
-    )
+        titles = [f"Fault {seed}-{number} would lose data under load" for number in range(FAULTS)]
+        return [f"[OBJECTION high: {title}]" for title in titles]
+    owed = re.search(r"Answer each of (.*?) with", task)
+    if owed:
+        return [f"[{'CONCEDE' if agree else 'DEFEND'} {id}]" for id in owed[1].split(", ")]
+    if agree:
+        return ["[CONVERGED]"]
+    answered = re.search(r"For your own (.*?):", task)
+    if answered:
+        return [f"[MAINTAIN {id}]" for id in answered[1].split(", ")]
+    return ["My objections stand."]
 
 
 def for_them(request, agree):
@@ -83,15 +91,30 @@ def repeated_share(requests):
     return repeated / sent
 
 
+def running_tools():
+    pids = set()
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if {Path(word).name for word in process.cmdline()[:2]} & set(TOOLS):
+                pids.add(process.pid)
+    return pids
+
+
+def in_series(running):
+    """A call follows the last one if no tool was running at both. Load does not change that."""
+    return 1 + sum(earlier.isdisjoint(later) for earlier, later in pairwise(running))
+
+
 def review(command, speak, agree):
+    running = []
+
     def respond(request):
+        running.append(running_tools())
         time.sleep(LATENCY)
         return speak(request, agree)
 
     with StandIn(respond) as models:
-        world = RealWorld(
-            tempfile.mkdtemp(dir=Path.home()), models, tools=("claude", "codex", "gemini")
-        )
+        world = RealWorld(tempfile.mkdtemp(dir=Path.home()), models, tools=TOOLS)
         (world.home / ".config/rebuttal/config.yaml").unlink()
         world.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"  # the peer needs it, and we remove it
         world.write("plan.md", f"# The plan\n\n{filler(PLAN)}")
@@ -102,6 +125,7 @@ def review(command, speak, agree):
         "s": seconds,
         "KB": sum(each.size for each in requests) / 1000,
         "calls": len(requests),
+        "series": in_series(running),
         "repeat": repeated_share(requests),
     }
 
@@ -112,17 +136,14 @@ def compare(peer, repeats):
 
     def row(title, figures, digits, goal):
         ratio = statistics.median(figures[0]) / statistics.median(figures[1])
-        rows.append((title, *(spread(each, digits) for each in figures), f"{ratio:.2f}", goal))
+        rows.append((title, *(spread(each, digits) for each in figures), f"{ratio:.3f}", goal))
 
     def seconds_for(*command):
         return timed(subprocess.run, command, capture_output=True, check=True)
 
     # This fills the bytecode cache, as pip did theirs, and leaves a run for `status`.
     seconds_for(*LAUNCHER, "demo")
-    for case, agree, goals in (
-        ("never agree", False, (0.8, 0.65)),
-        ("converge at once", True, (0.35, 0.3)),
-    ):
+    for case, agree, *goals in CASES:
         runs = [[review(*product, agree) for product in products.values()] for _ in range(repeats)]
         for title, key, digits, goal in (
             ("Seconds", "s", 1, goals[0]),
@@ -135,14 +156,14 @@ def compare(peer, repeats):
                 goal,
             )
         notes += [
-            (case, name, run["calls"], f"{run['repeat']:.0%}")
+            (case, name, run["calls"], run["series"], f"{run['repeat']:.0%}")
             for name, run in zip(products, runs[0], strict=True)
         ]
     for ours in ("--help", "status"):
         pairs = [(seconds_for(*LAUNCHER, ours), seconds_for(peer, "--help")) for _ in range(21)]
         row(f"Seconds, `{ours}` beside its `--help`", list(zip(*pairs, strict=True)), 3, 0.25)
     table(*rows)
-    table(("Case", "Product", "Calls", "Repeats an earlier prefix"), *notes)
+    table(("Case", "Product", "Calls", "In series", "Repeats an earlier prefix"), *notes)
 
 
 def main():

@@ -112,6 +112,7 @@ def test_when_the_opening_defence_settles_all_the_final_ruling_names_the_critic(
     result = world.json(*REVIEW)
     assert (stages(world), result["usage"]["calls"]) == ([*OPENINGS, "final"], 7)
     assert '"winner":{"type":"string","enum":["Heron","Otter"]}' in world.prompt("final/seated")
+    assert "taken in critique0/critic2" in world.prompt("final/seated")
     verdict = result["verdict"]
     assert (verdict["winner"], verdict["order_stable"]) == ("critic1", True)
     assert "stronger critic changed with the order" in verdict["notes"][0]

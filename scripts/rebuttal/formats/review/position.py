@@ -9,9 +9,9 @@ from rebuttal.engine.rulings import Explanation, Severity
 from rebuttal.engine.schemas import Choice, Filled, Form, Fraction
 from rebuttal.formats.review.options import REVISE
 from rebuttal.formats.review.revision import with_a_revision
-from rebuttal.formats.review.rules import NO_PICK, Pick, recorded_pick
+from rebuttal.formats.review.rules import NO_PICK, OPENING_DEFENCE, Pick, recorded_pick
 from rebuttal.formats.shared.doubts import lowered_for_doubts
-from rebuttal.formats.shared.turns import latest
+from rebuttal.formats.shared.turns import earliest, latest
 from rebuttal.model.events import Turn
 from rebuttal.model.objections import SEVERITIES, Objection
 from rebuttal.model.verdict import Outcome, Verdict, is_worse
@@ -90,8 +90,13 @@ async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
 
 
 async def _rule(debate: Debate, said: list[Turn]) -> Ruled[FinalPosition]:
-    form = FinalPositionWithAPick if NO_PICK in debate.run.steps else FinalPosition
+    form: type[FinalPosition] = FinalPosition
     cases, critics = latest(said), [seat.role for seat in debate.sides]
+    if NO_PICK in debate.run.steps:
+        form = FinalPositionWithAPick
+        if said[-1].key == OPENING_DEFENCE:
+            # Nothing is disputed, so what each critic found matters and their debate does not.
+            cases = earliest(said)
     hearing = Hearing(debate, "final", "review/final", cases, form, "final position", critics)
     return await hearing.decide()
 

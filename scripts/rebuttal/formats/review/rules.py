@@ -8,7 +8,7 @@ from rebuttal.engine.rulings import Explanation
 from rebuttal.engine.schemas import Choice, Form, Fraction
 from rebuttal.formats.review.options import STRATEGIST, STRATEGIST_ROUNDS
 from rebuttal.formats.review.stalling import critics_have_stalled, defence_has_stalled
-from rebuttal.formats.shared.turns import latest
+from rebuttal.formats.shared.turns import earliest, latest
 from rebuttal.model.events import Turn
 from rebuttal.model.request import Seat
 from rebuttal.model.run import Run
@@ -16,6 +16,7 @@ from rebuttal.model.values import typed
 
 PICK = "pick"
 NO_PICK = ENDED_EARLY + PICK  # the step that is recorded in its place
+OPENING_DEFENCE = "defence0/strategist"
 ALL_SETTLED = "every objection was settled"
 
 
@@ -80,7 +81,7 @@ async def _critique(debate: Debate) -> str:
 
 async def _open_the_defence(debate: Debate) -> None:
     defence = debate.turn(
-        "defence0/strategist",
+        OPENING_DEFENCE,
         debate.seat(STRATEGIST),
         "review/strategist",
         sees=latest(debate.said),
@@ -107,7 +108,7 @@ def _pick_of(ruled: Ruled[PickRuling]) -> Pick:
 
 def _first_and_last(said: list[Turn], seats: list[Seat]) -> list[Turn]:
     roles = {seat.role for seat in seats}
-    ends = {turn.key for turn in latest(said) + latest(reversed(said))}
+    ends = {turn.key for turn in latest(said) + earliest(said)}
     return [turn for turn in said if turn.key in ends and turn.role in roles]
 
 

@@ -1,6 +1,6 @@
 """Picks turns out of a debate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rebuttal.model.events import Turn
 
@@ -8,6 +8,11 @@ from rebuttal.model.events import Turn
 def tried_to_object(turn: Turn) -> bool:
     """Whether a turn may hold an objection that code could not read."""
     return any(doubt.objects for doubt in turn.doubts)
+
+
+def earliest(turns: Sequence[Turn]) -> list[Turn]:
+    """Each speaker's first turn, the oldest first."""
+    return latest(reversed(turns))
 
 
 def latest(turns: Iterable[Turn]) -> list[Turn]:
