@@ -15,7 +15,6 @@ import shutil
 import subprocess
 import sys
 import zlib
-from importlib import metadata
 from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType
 from typing import NoReturn
@@ -23,6 +22,8 @@ from typing import NoReturn
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.path.dirname(HERE)
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "rebuttal")
+CONFIG = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+GATE_SWITCH = os.path.join(CONFIG, "rebuttal", "gate.on")  # rebuttal/hosts/gate/state.py writes it
 OLDEST = (3, 11)
 NEWEST_MINOR = 20  # of the python3.N names that are looked for
 COMPARISONS = {
@@ -38,7 +39,18 @@ COMPARISONS = {
 def refuse(message: str) -> NoReturn:
     """Ends the program as for any other fault in the set-up."""
     print(f"debate: {message}", file=sys.stderr)
-    sys.exit(2)
+    sys.exit(0 if is_the_hook() else 2)  # a host takes a hook's 2 for a denial
+
+
+def is_the_hook() -> bool:
+    """Whether a host is asking the plan gate about a plan."""
+    return sys.argv[1:3] == ["gate", "--hook"]
+
+
+def is_the_server() -> bool:
+    """Whether this is `debate mcp`, rather than its help or a topic that starts with that word."""
+    flags = sys.argv[2:3]
+    return sys.argv[1:2] == ["mcp"] and all(re.match("-(?!h|-help)", flag) for flag in flags)
 
 
 def run_quietly(command: list[str], cwd: str | None = None) -> subprocess.CompletedProcess[str]:
@@ -62,17 +74,20 @@ def use_a_newer_python() -> NoReturn:
     refuse(f"Python {oldest} or newer is needed, and this is {ours}. Install a newer one, or uv.")
 
 
-def has_the_dependencies() -> bool:
-    """Whether this Python has all that pyproject.toml asks for."""
+def has_the_dependencies(extra: str | None = None) -> bool:
+    """Whether this Python has all that pyproject.toml asks for, or all that one extra adds."""
     import tomllib  # noqa: PLC0415  # new in Python 3.11
 
     with open(os.path.join(ROOT, "pyproject.toml"), "rb") as file:
-        requirements = tomllib.load(file)["project"]["dependencies"]
+        project = tomllib.load(file)["project"]
+    requirements = project["optional-dependencies"][extra] if extra else project["dependencies"]
     return all(is_met(requirement) for requirement in requirements)
 
 
 def is_met(requirement: str) -> bool:
     """Whether a requirement such as "pydantic>=2.8,<3" is installed."""
+    from importlib import metadata  # noqa: PLC0415  # too slow to load for a gate that is off
+
     name = re.split(r"[^\w.-]", requirement)[0]
     try:
         installed = release(metadata.version(name))
@@ -195,6 +210,8 @@ def our_finder(path: str) -> FileFinder:
 
 def main() -> int:
     """Makes the package and its dependencies importable, and hands over to the command line."""
+    if is_the_hook() and (os.environ.get("DEBATE_RUN") or not os.path.exists(GATE_SWITCH)):
+        return 0
     if os.name == "nt":
         refuse('Native Windows is not supported. Run Rebuttal in WSL: "wsl --install" sets it up.')
     if sys.version_info < OLDEST:
@@ -205,6 +222,8 @@ def main() -> int:
     only_asks = sys.argv[1:] in ([], ["-h"], ["--help"], ["-V"], ["--version"])
     if not only_asks and not has_the_dependencies():
         use_private("runtime")
+    if is_the_server() and not has_the_dependencies("mcp"):
+        use_private("mcp")
     from rebuttal.cli.main import Launcher, main  # noqa: PLC0415
 
     # As it was typed, if possible: the commands that we print must match a host's permission rule.

@@ -6,9 +6,10 @@ LEAVING_A_SANDBOX = (
     "in Codex, approve it with escalated permissions; "
     "in Claude Code, add it to sandbox.excludedCommands"
 )
+GATED_HOST = "Claude Code"  # the one whose plans the plan gate can hold back
 # Claude Code allows a command ten minutes, and the other hosts about two.
 PATIENT_HOST = "CLAUDECODE"
-OTHER_HOSTS = ("CODEX_THREAD_ID", "COPILOT_CLI", "GEMINI_CLI", "OPENCODE")
+OTHER_HOSTS = ("CODEX_THREAD_ID", "COPILOT_CLI", "GEMINI_CLI", "OPENCODE", "QWEN_CODE")
 
 
 def seconds_to_wait() -> float:

@@ -7,10 +7,17 @@ from pathlib import Path
 from rebuttal.agents import hosts
 from rebuttal.errors import UsageError
 
+GATED_HOST = hosts.GATED_HOST
+
+
+def in_a_debate() -> str | None:
+    """The id of the run, if a debater started this process."""
+    return os.environ.get("DEBATE_RUN")
+
 
 def refuse_to_nest() -> None:
     """A debater may not start a debate."""
-    run = os.environ.get("DEBATE_RUN")
+    run = in_a_debate()
     if run:
         raise UsageError(
             f"This is a turn of the debate {run} (DEBATE_RUN is set), "
