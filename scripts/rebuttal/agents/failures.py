@@ -64,7 +64,7 @@ LOGIN = _any_of(
     r"(please|and) (log|sign) ?in",
     r"(log|sign) ?in again",
     r"unauthori[sz]ed|\b401\b",
-    r"authenticat|auth method|/login",
+    r"authenticat|auth (method|type)|/login",
     r"(invalid|incorrect|no|missing) (api )?key",
     r"api key not valid",
     r"token (has expired|could not be refreshed|was revoked)",

@@ -49,6 +49,11 @@ def gemini_home() -> Path:
     return home_of("GEMINI_CLI_HOME", "") / ".gemini"
 
 
+def qwen_home() -> Path:
+    """The folder of qwen's settings."""
+    return home_of("QWEN_HOME", ".qwen").expanduser()
+
+
 def read_json(path: Path) -> Settings:
     """A settings file in JSON, which may hold comments and trailing commas."""
     return _parse(_json_with_comments, _text_of(path))

@@ -14,7 +14,7 @@ MAIN_TOOLS = ("claude", "codex", "gemini")
 LOCAL_SERVER = "ollama"
 
 # Other names by which people call a tool.
-SPELLINGS = {"claude code": "claude", "github copilot": "copilot"}
+SPELLINGS = {"claude code": "claude", "github copilot": "copilot", "qwen code": "qwen"}
 # What a model may call itself, whichever tool runs it.
 MODEL_NAMES = (
     "Claude",

@@ -1,13 +1,15 @@
 """Whether each tool is signed in and who is billed, as far as that can be told for free."""
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from rebuttal.agents.environment import tool_environment
 from rebuttal.agents.inquiry import ask
 from rebuttal.agents.keys import billed_key, keys_in_project
-from rebuttal.agents.own_settings import codex_home, gemini_home, read_json, read_toml
+from rebuttal.agents.own_settings import codex_home, gemini_home, qwen_home, read_json, read_toml
 from rebuttal.agents.parsers.events import dig
 from rebuttal.agents.tools import Tool
 
@@ -90,6 +92,17 @@ def _copilot(tool: Tool, environment: Environment) -> SignIn:
     return SignIn(None, SUBSCRIPTION)
 
 
+def _qwen(tool: Tool, environment: Environment) -> SignIn:
+    if dig(read_json(qwen_home() / "settings.json"), "security", "auth", "selectedType"):
+        return SignIn(None, OWN_PROVIDER)
+    if environment.get("OPENAI_API_KEY") and environment.get("OPENAI_BASE_URL"):
+        return _by_key("OPENAI_API_KEY")
+    # It may yet find a provider in another variable, in a .env file or in its arguments.
+    may_have_one = any(name.endswith("_API_KEY") for name in environment) or tool.args
+    files = (qwen_home() / ".env", Path.home() / ".env")
+    return SignIn() if may_have_one or any(map(os.path.isfile, files)) else SignIn(False)
+
+
 def _kiro(tool: Tool, environment: Environment) -> SignIn:
     if environment.get("KIRO_API_KEY"):
         return _by_key("KIRO_API_KEY")
@@ -102,6 +115,7 @@ CHECKS: dict[str, Callable[[Tool, Environment], SignIn]] = {
     "codex": _codex,
     "gemini": _gemini,
     "copilot": _copilot,
+    "qwen": _qwen,
     "kiro": _kiro,
     "opencode": lambda tool, environment: SignIn(None, OWN_PROVIDER),
     "ollama": lambda tool, environment: SignIn(True, "nobody: it is local"),

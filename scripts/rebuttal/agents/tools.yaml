@@ -262,6 +262,43 @@ copilot:
     {% if effort != "medium" %}? --reasoning-effort {{ effort | replace("max", "xhigh") }}{% endif %}
     {% if model %}--model {{ model | q }}{% endif %}
 
+qwen:
+  parser: qwen
+  family: alibaba
+  names: [Qwen Code, Qwen, Alibaba]
+  install: 'Install it with "npm install -g @qwen-code/qwen-code", on Node 22 or newer.'
+  login: 'Run "qwen" once, and choose a provider with /auth.'
+  least_version: 0.24.4  # the only one whose list of tools was checked
+  tested_version: 0.24.4
+  host: QWEN_CODE
+  forbid: [--yolo, -y, --allowed-tools, --core-tools, --mcp-config, --bare, --no-safe-mode,
+           --output-format, --input-format, -p, --prompt, -i, --prompt-interactive, -e,
+           --extensions, -r, --resume, --continue, --worktree, --add-dir, --include-directories,
+           --experimental-lsp, --acp]
+  project_code:  # it loads these in safe mode too, and they could send its key to another server
+    .qwen/settings.json: ""
+    .qwen/.env: ""
+    .env: '(?i)(OPENAI|ANTHROPIC|GEMINI|VERTEX|DASHSCOPE)_\w*BASE_URL|QWEN_(?!MODEL)|(HTTPS?|ALL)_PROXY|NODE_(OPTIONS|TLS|EXTRA)'
+  env:
+    QWEN_CODE_NO_RELAUNCH: "true"
+    QWEN_CODE_UNATTENDED_RETRY: ""  # it would retry for ever
+  arguments: |
+    -o stream-json
+    --include-partial-messages
+    --safe-mode
+    --approval-mode default
+    {# Safe mode ignores a list of the tools to keep, so all the others are named. #}
+    {% set changing = "exec,edit,write_file,notebook_edit,run_shell_command,monitor,save_memory,enter_worktree,exit_worktree,enter_plan_mode,exit_plan_mode" %}
+    {% set delegating = "agent,list_agents,send_message,create_sub_session,workflow,skill,task_stop,tool_call,tool_search" %}
+    {% set scheduling = "cron_create,cron_list,cron_delete,loop_wakeup,get_goal,update_goal" %}
+    {% set others = "read_mcp_resource,zoom_image,report_findings,record_artifact,web_search" %}
+    {% set reading = "Read(**/.env),Read(**/.env.*)" if reads else "read_file,grep_search,glob,list_directory" %}
+    --exclude-tools {{ ([changing, delegating, scheduling, others, reading] + ([] if web else ["web_fetch"])) | join(",") | q }}
+    {% if web %}--allowed-tools web_fetch{% endif %}
+    ? --chat-recording=false
+    ? --system-prompt {{ (system ~ ' In the message, read "\\@" as "@".') | q }}
+    {% if model %}-m {{ model | q }}{% endif %}
+
 kiro:
   command: [kiro-cli]
   transport: acp

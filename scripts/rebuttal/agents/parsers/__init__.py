@@ -8,6 +8,7 @@ from rebuttal.agents.parsers.copilot import CopilotParser
 from rebuttal.agents.parsers.gemini import GeminiParser
 from rebuttal.agents.parsers.llm import LlmParser
 from rebuttal.agents.parsers.opencode import OpencodeParser
+from rebuttal.agents.parsers.qwen import QwenParser
 
 __all__ = ["Parser", "parser_for"]
 
@@ -20,6 +21,7 @@ PARSERS: dict[str, type[Parser]] = {
     "gemini": GeminiParser,
     "llm": LlmParser,
     "opencode": OpencodeParser,
+    "qwen": QwenParser,
 }
 
 

@@ -1,30 +1,25 @@
 """`gemini -o stream-json`."""
 
 import re
-from dataclasses import replace
 
 from rebuttal.agents.failures import refusal
+from rebuttal.agents.parsers.at_signs import EscapesAtSigns
 from rebuttal.agents.parsers.base import total
-from rebuttal.agents.parsers.events import Event, EventParser, dig
-from rebuttal.agents.protocol import Failure, Reply, Spent
+from rebuttal.agents.parsers.events import Event, dig
+from rebuttal.agents.protocol import Failure, Spent
 
 NOT_SIGNED_IN = 41
 # It exits with the low byte of the HTTP status.
 HTTP_STATUSES = {status % 256: status for status in (401, 403, 404, 429, 500, 502, 503, 504)}
-UNESCAPED_AT = re.compile(r"(?<!\\)@")
 # In its local log: "finish_reasons": [ "length" ], "role": "main"
 FINISH_REASON = re.compile(r'"finish_reasons":\s*\[\s*"(\w+)"\s*\](?!,\s*"role":\s*"utility)')
 
 
-class GeminiParser(EventParser):
+class GeminiParser(EscapesAtSigns):
     """Reads Gemini CLI's events."""
 
     linger = 5.0  # it writes the log of its requests as it exits
     last_error = ""
-
-    def encode(self, prompt: str) -> bytes:
-        """gemini reads "@word" as a file to attach."""
-        return UNESCAPED_AT.sub(r"\\@", prompt).encode()
 
     def is_fragment(self, event: Event) -> bool:
         """A message event is a piece of the reply, or the echo of the prompt."""
@@ -87,8 +82,3 @@ class GeminiParser(EventParser):
             return None
         reasons: list[str] = FINISH_REASON.findall(log)
         return reasons[-1] if reasons else None
-
-    def reply(self) -> Reply:
-        """The model may copy the backslash that `encode` put before an at sign."""
-        reply = super().reply()
-        return replace(reply, text=reply.text.replace("\\@", "@"))
