@@ -61,6 +61,9 @@ def test_the_first_use_on_a_bare_python_installs_once_and_writes_only_to_the_cac
             assert "State: done" in run(
                 *command, "anthropic:m vs codex about x", "--host", **options
             )
+        server = subprocess.run([*command, "mcp"], input=b"", capture_output=True, **options)
+        assert (server.returncode, server.stdout) == (0, b"")
+        assert b"first use" in server.stderr
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -77,6 +80,7 @@ def test_it_installs_and_runs_outside_the_checkout(world, clone, source):
     assert "not found" in run(debate, "demo", "--output", "demo.html", **options)
     assert "<style>" in (world.project / "demo.html").read_text()
     assert 'pip install ".[api]"' in run(debate, "anthropic:m vs codex about x", exit=2, **options)
+    assert 'pip install ".[mcp]"' in run(debate, "mcp", exit=2, **options)
     assert list((world.folder / "venv").rglob("rebuttal/py.typed"))
 
 
