@@ -1,7 +1,9 @@
 """What the benchmarks share. They borrow the tests' fake tools and stand-in."""
 
+import os
 import random
 import statistics
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -20,6 +22,14 @@ def timed(work, *arguments, **options):
     began = time.perf_counter()
     work(*arguments, **options)
     return time.perf_counter() - began
+
+
+def run_sealed(script, *arguments):
+    """Installs the real CLIs, and runs a script where they can reach only the stand-in."""
+    rig = ROOT / "tests/rig"
+    clis = subprocess.check_output([rig / "install-clis"], text=True).strip()
+    command = [rig / "sealed", sys.executable, script, *arguments]
+    return subprocess.run(command, env=os.environ | {"SEALED_PATH": clis}).returncode
 
 
 def spread(figures, digits=2):
