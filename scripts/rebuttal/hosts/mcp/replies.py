@@ -83,7 +83,7 @@ class Reply:
         closing = state.closing(run, self._calls, room)
         blocks = [progress]
         if run.verdict:
-            blocks.append(fitted_verdict(run, run.verdict, room - len(closing)))
+            blocks.append(fitted_verdict(run, run.verdict, room - len(closing), full=False))
         if run.state in WHAT_TO_DO:
             blocks.append(WHAT_TO_DO[run.state])
         if run.failure and run.failure.kind in ("login", "missing"):
