@@ -50,6 +50,7 @@ def test_what_people_type(inside, saying):
         "models": [seat.model for seat in sides],
         "stances": [seat.stance or None for seat in sides],
         "context": [item.kind for item in request.context],
+        "options": {name: request.options[name] for name in saying.get("options", {})},
         "never": [tool for tool in saying.get("never", []) if tool not in sitting],
         "warns": any(not ABOUT_THE_SET_UP.search(each) for each in request.warnings),
     }

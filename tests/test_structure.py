@@ -25,7 +25,7 @@ def test_a_format_is_one_module_and_its_prompts(world, monkeypatch):
     shutil.copytree(TOY / "prompts", copy / "prompts/haiku")
     monkeypatch.setattr(rig, "LAUNCHER", [sys.executable, str(copy / "scripts/debate.py")])
 
-    assert "the verses' season" in world.debate("run", "--help").out
+    assert "the verses' season" in world.debate("run", "--help-all").out
     assert "Add --format haiku" in world.debate("frogs", "--season", "winter", exit=2).err
     world.configure({"haiku": {"season": "autumn"}})
     assert world.json("frogs", "--format", "haiku", "--dry-run")["season"] == "autumn"
@@ -70,8 +70,8 @@ def test_only_the_formats_and_the_word_list_name_a_format_or_a_role():
     names = set(formats.names())
     for format in formats.all_formats().values():
         names |= {role.rstrip("123456") for role in (*format.roles, format.defender or "")}
-    # These are also ordinary words of ours: `debate review`, a change, a panel in a terminal.
-    names -= {"review", "change", "panel", "", *"abcdef"}
+    # These are also ordinary words of ours: `debate review`, a change, a panel, an opinion.
+    names -= {"review", "change", "panel", "opinion", "", *"abcdef"}
     assert {"strategist", "critic", "consensus"} <= names
     another_tools_file = "views/agentsys.py"
     assert not modules_that_name(names, ("formats/", "request/vocabulary.py", another_tools_file))

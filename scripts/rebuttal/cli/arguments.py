@@ -121,7 +121,7 @@ def _budgets(flags: Flags) -> None:
     add = flags.listed_in(["run", "review", "resume"])
     add.value("--max-calls", "N", "make at most N calls, verdict included", type=WHOLE_FROM_ONE)
     add.value("--max-minutes", "N", "end the arguing in time for a verdict", type=ABOVE_ZERO)
-    add.value("--max-cost", "USD", "end the arguing before tools report this cost", type=ABOVE_ZERO)
+    add.value("--max-cost", "USD", "a budget, for the cost that tools report", type=ABOVE_ZERO)
     choices = one_of("stop", "continue")
     add.value("--on-failure", "WHAT", "stop, or continue while two seats remain", type=choices)
 

@@ -2,6 +2,7 @@
 
 from rebuttal.engine.debate import Debate
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following, side_by_side
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
 from rebuttal.model.run import Presentation
@@ -43,6 +44,7 @@ FORMAT = Format(
     judge="nobody",
     second_opinions=True,
     offers_seats=False,
+    following=Following(round=side_by_side("opinion/role")),
     presentation=Presentation(
         length=lambda request: "one answer each", heading="Second opinion", quotes_its_turns=True
     ),

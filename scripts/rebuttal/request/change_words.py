@@ -37,6 +37,7 @@ PLAN = re.compile(
     r"""(?:(?P<quote>["'`])(?P<quoted>.+?)(?P=quote)|@?(?P<bare>[^\s,;]*[^\s,;:.!?]))""",
     re.IGNORECASE,
 )
+REVISING = re.compile(r",? (?:and|then|and then) (?:revise|rewrite) it\b", re.IGNORECASE)
 FILE_NAME = re.compile(r".+\.[A-Za-z]\w{0,7}")
 WHOLE_WORD = r"(?=$|[\s,;:!?)]|\.(?!\S))"
 LONGEST = 500  # a longer request is a topic that happens to hold such words
@@ -59,6 +60,7 @@ class NamedPlan:
     """A file that a request wants reviewed, and the request without it, as in `NamedChange`."""
 
     path: str
+    revise: bool
     wordings: tuple[str, ...]
 
 
@@ -73,7 +75,8 @@ def named_plan(request: str) -> NamedPlan | None:
     if not (os.path.isfile(path) or FILE_NAME.fullmatch(path)):
         return None
     rest = POLITE_ENDING.sub("", text[found.end() :].rstrip(".!?"))
-    return NamedPlan(path, _wordings(text[: verb.start()], rest))
+    rest, revisions = REVISING.subn("", rest)
+    return NamedPlan(path, bool(revisions), _wordings(text[: verb.start()], rest))
 
 
 def named_change(request: str) -> NamedChange | None:

@@ -97,9 +97,8 @@ class Choices:
             wanted = configured or unattended or rounds.usual
             return max(rounds.least, rounds.enough, min(wanted, rounds.most))
         if not isinstance(asked, int) or not rounds.least <= asked <= rounds.most:
-            raise UsageError(
-                f"A {self._name} takes {rounds.least} to {rounds.most} rounds, not {asked}."
-            )
+            allowed = f"{rounds.least} to {rounds.most} rounds" if rounds.most > 1 else "1 round"
+            raise UsageError(f"The {self._name} format takes {allowed}, not {asked}.")
         return asked
 
     def _refuse_another_formats_flags(self) -> None:

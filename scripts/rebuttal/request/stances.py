@@ -22,7 +22,10 @@ def compared(topic: str) -> list[str]:
     found = COMPARISON.match(one_line(topic[:LONGEST]))
     if not found:
         return []
-    options = BETWEEN_OPTIONS.split(found["options"])
+    listed = re.sub(vocabulary.PAST_THE_LAST_OPTION, r"\g<last>", found["options"])
+    options = BETWEEN_OPTIONS.split(listed)
+    if len(options) == 1:
+        options = re.split(vocabulary.BETWEEN_TWO_OPTIONS, listed)
     for option in options:
         if not 0 < len(option.split()) <= MOST_WORDS_OF_AN_OPTION or NO_OPTION.search(option):
             return []

@@ -1,5 +1,6 @@
 """Settles which change or plan a caller means, from flags or from words."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -58,16 +59,27 @@ def _with_a_named_plan(options: Options, parse: Parse) -> tuple[Options, Words] 
     if options.plan or options.target or formats.get_format(format).subject == "topic":
         return None
     named = named_plan(options.words)
-    words = named and _only_instructions(named.wordings, parse)
+    words = named and _only_instructions(named.wordings, parse, os.path.isfile(named.path))
     if not named or not words:
         return None
-    return replace(options, plan=named.path, format=format), words
+    if words.topic:
+        words = replace(words, topic=f"Review of {named.path}: {words.topic}")
+    own = {"revise": True} if named.revise else {}
+    return replace(options, plan=named.path, format=format, own=own | options.own), words
 
 
-def _only_instructions(wordings: Sequence[str], parse: Parse) -> Words | None:
-    """The first wording that leaves no topic, or none but orders that are warned of."""
-    for wording in wordings:
-        words = parse(wording)
-        if words.topic == STAND_IN or (words.unread and words.topic.startswith(f"{STAND_IN}, ")):
-            return replace(words, topic=words.topic.removeprefix(STAND_IN).lstrip(", "))
+def _only_instructions(wordings: Sequence[str], parse: Parse, exists: bool = False) -> Words | None:
+    """The words of the first wording that leaves no topic.
+
+    Failing that, words may follow if they are warned of, or if tools are to read what `exists`.
+    """
+    readings = [parse(wording) for wording in wordings]
+    for words in readings:
+        if words.topic == STAND_IN:
+            return replace(words, topic="")
+    words = readings[0]
+    first, _, rest = words.topic.partition(" ")
+    only_orders_follow = words.unread and first == f"{STAND_IN},"
+    if only_orders_follow or (exists and words.tools and first.rstrip(",:") == STAND_IN):
+        return replace(words, topic=rest)
     return None

@@ -124,7 +124,8 @@ class ToolPhrases:
         """Reads "don't use A", "without A or B", "everyone but A" and the like."""
         for wording in (vocabulary.EVERYONE_BUT, *vocabulary.LEAVES_OUT):
             pattern = wording.replace("TOOLS", f"(?P<tools>{self._unwanted})")
-            found = match(vocabulary.BEFORE_LEAVING_OUT + pattern, text, at)
+            whole = vocabulary.BEFORE_LEAVING_OUT + pattern + vocabulary.AFTER_LEAVING_OUT
+            found = match(whole, text, at)
             if not found:
                 continue
             names = re.findall(self._one_unwanted, found["tools"], re.IGNORECASE)
@@ -152,7 +153,7 @@ class ToolPhrases:
             written = re.findall(self._tool, found[0], re.IGNORECASE | re.ASCII)
             opposed = bool(re.search(f" (?:{vocabulary.VERSUS}) ", found[0], re.IGNORECASE))
             alone = len(lists) == len(written) == 1
-            if all(map(self._is_often_a_subject, written)) and (alone or opposed):
+            if any(map(self._is_often_a_subject, written)) and (alone or opposed):
                 continue
             yield Mention(found.start(), found.end(), tuple(map(self._tool_of, written)), opposed)
 

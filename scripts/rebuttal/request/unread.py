@@ -37,7 +37,12 @@ class Leftovers:
         names: list[str] = []
         for phrase in self._tools.exclusions_in(self._text):
             names += phrase.says["without"]
-        return tuple(names)
+        for mention in self._tools.mentions(self._text):
+            _, before, after = self._around(mention)
+            is_negated = _has(vocabulary.NEGATION, f"{before} {after}")
+            if is_negated and not self._is_the_subject(mention):
+                names += mention.tools
+        return tuple(dict.fromkeys(names))
 
     def tools(self) -> tuple[str, ...]:
         """The tools that are named where nothing shows that they are the subject."""
@@ -79,14 +84,20 @@ class Leftovers:
         for clause in BETWEEN_CLAUSES.split(self._text):
             yield clause.strip(" .!)")
 
-    def _is_the_subject(self, mention: Mention) -> bool:
+    def _around(self, mention: Mention) -> tuple[list[str], str, str]:
+        """The clauses before a name's own, and the parts of its own on either side of it."""
         *earlier, before = BETWEEN_CLAUSES.split(self._text[: mention.start])
-        after = BETWEEN_CLAUSES.split(self._text[mention.end :])[0]
+        return earlier, before, BETWEEN_CLAUSES.split(self._text[mention.end :])[0]
+
+    def _is_the_subject(self, mention: Mention) -> bool:
+        earlier, before, after = self._around(mention)
+        if _has(vocabulary.OF_A_SEAT, f"{before}… {after}"):
+            return False
         if self._announced and not earlier:
             return True
         if _has(vocabulary.WEIGHING, f"{' '.join(earlier[-1:])} {before}") and mention.opposed:
             return True
-        if match(vocabulary.ASKS_OF_US, before.strip() or "-"):
+        if match(vocabulary.ASKS_OF_US, before):
             return False
         one_of_the_options = _has(" or ", after) and before.lower() in ("", "use ")
         return bool(

@@ -65,6 +65,8 @@ ASKS_AN_OPINION = (
     f"TOOLS what (?:it|they) {_THINK}",
     f"what (?:does|do|would) TOOLS {_THINK}{_THEN_A_TOPIC}",
     f"TOOLS (?:for|(?:to )?give(?: me| us)?) (?:an?|its|their) {_OPINION}{_THEN_A_TOPIC}",
+    f"(?:see |find out )?what TOOLS {_THINK}{_THEN_A_TOPIC}",
+    f"TOOLS[,:] what do you {_THINK}",
     "TOOLS (?:to )?weigh in",
     r"(?<=ask )TOOLS(?= (?:is|are|was|will|would|could)\b)",
     f"(?:for an? )?(?:second|2nd) opinions?{_THEN_A_TOPIC}",
@@ -78,7 +80,7 @@ INVITATION = "have|get|let|ask|make|pit|with|between|using|use|panel(?: of)?"
 WEAK_INVITATION = "use"  # "use A and B or only one?" is a topic
 AFTER_WEAK_INVITATION = " to|,? about"
 FILLER = _any_of(
-    "please|can you|could you|i want|i need|i['’]d like|give me|let['’]s",
+    "please|(?:can|could) (?:you|(?:i|we)(?= get| have))|i want|i need|i['’]d like|give me|let['’]s",
     "to|them|both|too|also|and|then|an?|the|start|run|do|hold",
     "should(?= (?:debate|argue|discuss))",
     "(?<=rounds )of|(?<=round )of",
@@ -123,19 +125,22 @@ JUDGED_BY = "(?:and )?(?:judged by|(?:the )?judge(?: is|:)?) "
 # Every installed tool: "ask everyone about X". But "let everyone deploy" is a topic.
 EVERY_TOOL = ("all", "everyone", "everybody")  # in place of a list of tools
 EVERYONE = _any_of(
-    "every(?:one|body)|every (?:tool|model)", "all (?:of them|(?:the )?(?:tools|models))"
+    "every(?:one|body)|every (?:tool|model)", "all (?:of them|three|four|(?:the )?(?:tools|models))"
 )
 _BUT = "(?:but|except(?: for)?|other than|apart from|besides)"
 AFTER_EVERYONE = f" (?:about|{QUESTION}|(?:to )?{AFTER_TOOLS})"
 
 # Leaving tools out. TOOLS stands for one or a list, and may hold a vendor.
 _DO_NOT = "(?:don['’]?t|do not|never)"
-BEFORE_LEAVING_OUT = "(?:(?:and|but|just|please) )*"
+_USE = "(?:use|ask|include|involve|seat|call|pick)"
+BEFORE_LEAVING_OUT = "(?:(?:and|but|just|please|i|we) )*"
+AFTER_LEAVING_OUT = "(?: involved| at all| please| this time| for this| as (?:the )?judge)?"
+TIES_ON_LEAVING_OUT = "but|(?:with|using) any\\w+"  # with no comma before it
 EVERYONE_BUT = f"{EVERYONE} {_BUT} TOOLS"
 LEAVES_OUT = (
-    f"{_DO_NOT} (?:use|ask|include|involve|seat|call|pick|send (?:\\w+ ){{1,2}}to) TOOLS",
-    "(?:without|not)(?: (?:using|asking|involving))? TOOLS",
-    "(?:no|neither|exclud(?:e|ing)|skip(?:ping)?|avoid(?:ing)?|omit|leav(?:e|ing) out) TOOLS",
+    f"{_DO_NOT} (?:{_USE}|want(?: to {_USE})?|send (?:\\w+ ){{1,2}}to) TOOLS",
+    "(?:without|not)(?: (?:with|using|asking|involving))? TOOLS",
+    "(?:no|neither|exclud(?:e|ing)|skip(?:ping)?|avoid(?:ing| using)?|omit|leav(?:e|ing) out) TOOLS",
     "(?:leav(?:e|ing)|keep(?:ing)?) TOOLS out(?: of (?:it|this))?",
     f"(?:(?:with|use|using|ask) )?any(?:one|body|thing| tools?| models?) {_BUT} TOOLS",
     "except(?: for)? TOOLS",
@@ -151,7 +156,9 @@ ADVOCATES = "(?:(?:to|should|will) )?" + _any_of(
 BETWEEN_ADVOCATES = f"(?:[,;.]? (?:and|while|but|{VERSUS})|[,;.]) "
 AFTER_A_STANCE = r"[,;:?!](?= |$)|\.(?= |$)| about | [—–-] | for (?=\w+ rounds?\b)|$"
 COMPARE = "(?:please )?compare"
-BETWEEN_OPTIONS = f",? (?:and|or|&|with|to|{VERSUS}) |, "
+BETWEEN_OPTIONS = f",? (?:and|or|&|{VERSUS}) |, "
+BETWEEN_TWO_OPTIONS = " (?:with|to) "
+PAST_THE_LAST_OPTION = r"(?P<last> (?:and|or) [^,]+), .*"
 AFTER_OPTIONS = r" (?:for|as|in|on|when|by) |[:;?!(]|\.(?= |$)| [—–-] "
 # "compare and swap", "compare the cost and speed of Redis", "compare A and B, be quick"
 NO_OPTION = r"^(?:and|or|it|this|that|these|them|how|what|which|be|keep)\b|\b(?:of|rounds?)\b"
@@ -159,6 +166,7 @@ NO_OPTION = r"^(?:and|or|it|this|that|these|them|how|what|which|be|keep)\b|\b(?:
 # What ties a closing clause to a topic with no comma between: "caching for 3 rounds".
 LEADS_TO_JUDGE = "judged|with|and"
 LEADS_TO_SETTING = "for|in|over|at|with"
+LEADS_TO_AN_ADVISER = "from"
 LEADS_TO_TOOLS = "with|between|using|ask"
 # A closing sentence: "Should we shard? Have A and B debate it."
 SENTENCE_VERB = r"\b(?:debate|argues?|defends?|discuss|work it out|too|opinion|thinks?)\b"
@@ -167,6 +175,8 @@ PRONOUNS = ("it", "this", "that")
 # In a topic, what shows that a tool is the subject: "should we use A", "A is too slow".
 BETWEEN_CLAUSES = r"[,;:.?!] | [—–-] | \(| and (?=(?:ask|let|have|get|bring|include|keep)\b)"
 WEIGHING = r"\b(?:which|better|best|cheaper|faster|choose|prefer|replace|switch|migrate|compare)\b"
+OF_A_SEAT = r"\b(?:debate|opinion|weigh in)\b|\b(?:too|as well)\W*$"
+NEGATION = r"\b(?:not|never|without|avoid|exclude|dont)\b|n['’]t\b"
 ASKS_OF_US = "(?:can|could|would|will) you"
 ASKS_ABOUT = f"{QUESTION}|is|are|will|would|could"
 SAID_OF_A_SUBJECT = r" (?:or|is|are|was|were|has|costs?|too \w+|api|sdk)"

@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, replace
 
 from rebuttal.request import phrases, vocabulary
 from rebuttal.request.phrases import Instructions, Phrase, match
+from rebuttal.request.stances import compared
 from rebuttal.request.tool_phrases import ToolPhrases
 from rebuttal.request.unread import Leftovers
 
@@ -163,6 +164,8 @@ class Grammar:
 
     def _tail(self, text: str, head: Words) -> tuple[int, Words]:
         """Takes clauses off the end, as in "caching, A vs B, 3 rounds". Returns the length left."""
+        if match(vocabulary.COMPARE, text):
+            head = replace(head, anchored=True)
         topic, words = text, head
         for _ in range(MOST_CLAUSES):
             shorter = self._without_last_clause(topic, words)
@@ -193,7 +196,9 @@ class Grammar:
             return _added(agree, clause, words, tied_on=True)
         exclusion = self._tools.exclusion(text, 0)
         if exclusion:  # "life without A" is a subject, but "this without A" is not
-            tied_on = clause.topic.lower() in vocabulary.PRONOUNS or text.lower().startswith("but ")
+            tied_on = clause.topic.lower() in vocabulary.PRONOUNS or bool(
+                match(vocabulary.TIES_ON_LEAVING_OUT, text)
+            )
             return _added(exclusion, clause, words, tied_on)
         judge = self._tools.judge(text, 0)
         if judge:
@@ -203,9 +208,18 @@ class Grammar:
         if setting:
             tied_on = plain_subject and bool(match(vocabulary.LEADS_TO_SETTING, text))
             return _added(setting, clause, words, tied_on)
+        if not words.tools and match(vocabulary.LEADS_TO_AN_ADVISER, text):
+            return self._closing_advisers(clause, words)
         if not words.tools and (clause.set_apart or plain_subject):
             return self._closing_tools(clause, words)
         return None
+
+    def _closing_advisers(self, clause: Clause, words: Words) -> Words | None:
+        """Reads the end of "a second opinion on X from A"."""
+        listed = self._tools.listed(clause.text, clause.text.find(" ") + 1, invited=True)
+        if not listed or words.format != vocabulary.OPINION_FORMAT:
+            return None
+        return _added(listed, clause, words, tied_on=True)
 
     def _closing_tools(self, clause: Clause, words: Words) -> Words | None:
         """Reads "with A and B", or a sentence such as "Have A and B debate it"."""
@@ -276,11 +290,14 @@ def _clauses(text: str) -> Iterator[Clause]:
     choosing = re.search(vocabulary.CHOOSING, text, re.IGNORECASE)
     for gap in CLAUSE_GAP.finditer(text, max(1, len(text) - LONGEST_CLAUSE)):
         topic = text[: gap.start()]
+        # In "compare A and B with C and D", the options are complete before "with".
+        past_the_options = match(vocabulary.LEADS_TO_SETTING, text, gap.end()) and compared(topic)
+        weighs_options = choosing is not None and choosing.start() < len(topic)
         yield Clause(
             text=text[gap.end() :],
             topic=topic,
             set_apart=bool(gap[0].strip()) or topic.endswith(SENTENCE_ENDS),
-            weighs_options=choosing is not None and choosing.start() < len(topic),
+            weighs_options=weighs_options and not past_the_options,
         )
 
 
