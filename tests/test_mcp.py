@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -9,7 +10,9 @@ from mcp import Client, StdioServerParameters
 from rig.world import LAUNCHER, until
 
 from rebuttal.errors import UsageError
+from rebuttal.hosts.mcp import server
 from rebuttal.hosts.mcp.arguments import for_a_request, for_a_review
+from rebuttal.hosts.mcp.desk import Desk
 from rebuttal.model.change import Target
 from rebuttal.request.options import Options
 from rebuttal.service.tools import settings_here
@@ -39,10 +42,10 @@ class Editor:
 @asynccontextmanager
 async def editor_of(world):
     """A desktop app starts its servers outside any project."""
-    server = StdioServerParameters(
+    parameters = StdioServerParameters(
         command=LAUNCHER[0], args=[LAUNCHER[1], "mcp"], env=world.env, cwd=world.home
     )
-    async with Client(server) as client:
+    async with Client(parameters) as client:
         yield Editor(client)
 
 
@@ -105,11 +108,54 @@ def test_a_review_can_be_cancelled_and_resumed_in_a_projects_own_runs_folder(wor
     assert "gemini" not in {call.tool for call in world.calls()}
 
 
+def test_after_a_spent_quota_the_next_call_is_one_that_can_work(world):
+    world.script({"tool": "codex", "err": "You have hit your usage limit", "exit": 1})
+
+    async def scenario():
+        async with editor_of(world) as editor:
+            failed = await editor.settled("start", request=REQUEST, folder=str(world.project))
+            id = failed["id"]
+            step = f'Next: wait(id="{id}", resume=true, replace=["codex=claude"])'
+            assert failed["text"].endswith(step)
+            return await editor.settled("wait", id=id, resume=True, replace=["codex=claude"])
+
+    assert asyncio.run(scenario())["state"] == "done"
+    assert world.calls("r1/proposer")[-1].tool == "claude"
+
+
+def test_a_run_that_is_slow_to_prepare_gets_a_ticket_and_starts_once(inside, monkeypatch):
+    fetched = threading.Event()
+
+    class SlowDesk(Desk):
+        def begin(self, *arguments):
+            fetched.wait()
+            return super().begin(*arguments)
+
+    monkeypatch.setattr(server, "PATIENCE", 0.1)
+    tools = server.Tools(SlowDesk("debate", LAUNCHER[1], None, None, None))
+
+    async def scenario():
+        try:
+            ticket = (await tools.start(REQUEST)).structured_content["id"]
+            fields = (await tools.wait(ticket)).structured_content
+        finally:
+            fetched.set()
+        assert fields["text"].endswith(f'Next: wait(id="{ticket}")')
+        while fields["state"] == "running":
+            fields = (await tools.wait(fields["id"])).structured_content
+        return fields
+
+    done = asyncio.run(scenario())
+    assert (done["id"], done["state"]) == (inside.run.name, "done")
+    assert len(inside.calls("r1/proposer")) == 1
+
+
 def test_the_tool_list_is_short_and_bad_input_is_refused_with_its_cause(world):
     here = {"folder": str(world.project)}
     refusals = [
         ("start", {"request": REQUEST}, "Give folder"),
         ("start", {"request": REQUEST, "folder": "/no/such"}, "is not a folder"),
+        ("start", {"request": REQUEST, "folder": "a\0b"}, "NUL"),
         ("start", {"request": " ", **here}, "no topic"),
         ("start", {"request": "kiro vs codex about caching", **here}, "add PATH"),
         ("review", {"target": "gone.md", **here}, "is no file in"),

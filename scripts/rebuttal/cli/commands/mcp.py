@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 
 from rebuttal.cli.invocation import Invocation
 from rebuttal.cli.signals import SIGNALS
 from rebuttal.errors import UsageError
 from rebuttal.hosts.mcp.desk import Desk
+from rebuttal.service.tools import InstallExtra
 
 
 def main(call: Invocation) -> int:
@@ -29,8 +31,18 @@ def main(call: Invocation) -> int:
     for number in SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     runs_dir, config = _whole(call.args.runs_dir), _whole(call.args.config)
-    server.serve(Desk(call.program, call.script, call.install_extra, runs_dir, config))
+    install_extra = call.install_extra and partial(_install, call.install_extra)
+    server.serve(Desk(call.program, call.script, install_extra, runs_dir, config))
     return 0
+
+
+def _install(install_extra: InstallExtra, name: str) -> None:
+    try:
+        install_extra(name)
+    except SystemExit:  # the launcher's, which must not end the server
+        raise UsageError(
+            "A seat's library could not be installed. The server's log says why."
+        ) from None
 
 
 def _whole(path: str | None) -> str | None:

@@ -25,6 +25,8 @@ TARGETS = (
 
 def project_folder(given: str) -> str:
     """Editors start a server wherever they like, and the debaters may read all of this folder."""
+    if "\0" in given:
+        raise UsageError("folder holds a NUL character. Give the project's whole path.")
     if given:
         return given
     if Path.cwd() in (Path.home().resolve(), *Path.home().resolve().parents):

@@ -1,16 +1,18 @@
 """What the tools do to runs. It keeps nothing in memory, so any server can take up any run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from rebuttal.errors import RunBusy, UsageError
 from rebuttal.hosts.mcp.arguments import project_folder
 from rebuttal.hosts.mcp.replies import Reply, ToolCalls
+from rebuttal.model.events import Amendment
 from rebuttal.request.options import Options
 from rebuttal.request.settings import Settings
-from rebuttal.service import amendments, history, start, workers
+from rebuttal.service import amendments, history, remedies, start, workers
 from rebuttal.service.sessions import Terms
 from rebuttal.service.surroundings import refuse_a_sandbox
 from rebuttal.service.tools import InstallExtra, settings_in
@@ -39,18 +41,26 @@ class Desk:
         self._set_going(reply)
         return reply
 
-    def take_up(self, id: str, resume: bool) -> Reply:
-        """Finds a run, and with `resume` goes on with one that has stopped."""
+    def take_up(self, id: str, resume: bool, replacements: Sequence[str]) -> Reply:
+        """Finds a run. If asked, it goes on with one that has stopped, perhaps in other seats."""
         reply = self._reply_for(self._find(id))
-        if resume and reply.run.state in ("failed", "interrupted", "cancelled"):
+        if reply.run.state not in ("failed", "interrupted", "cancelled"):
+            if replacements:
+                reply.say("No seat was replaced, since the run has not stopped short.")
+            return reply
+        if replacements:
+            terms = Terms(config=self.config, install_extra=self.install_extra)
+            amendments.amend(reply.reader.folder, terms, Amendment(), replacements, judge_now=False)
+        if resume or replacements:
             self._set_going(reply)
         return reply
 
     def answer(self, id: str, text: str, question: int | None) -> Reply:
         """Given twice, as by a client that retries, it changes nothing."""
-        reply = self._reply_for(self._find(id))
+        folder = self._find(id)
+        reply = self._reply_for(folder)
         with suppress(RunBusy):
-            if not reply.run.held and amendments.answer(reply.reader.folder, text, question):
+            if reply.run.state != "running" and amendments.answer(folder, text, question):
                 self._set_going(reply)
                 return reply
         if reply.run.open_questions:
@@ -74,7 +84,12 @@ class Desk:
         # A project's config may keep its runs elsewhere, and a path is found from anywhere.
         at_hand = folder.parent == history.runs_root(self.runs_dir)
         runs_dir = None if folder.parent == history.runs_root() else str(folder.parent)
-        calls = ToolCalls(self.program, runs_dir, id=folder.name if at_hand else str(folder))
+        calls = ToolCalls(
+            self.program,
+            runs_dir,
+            remedy=partial(remedies.flags_to_go_on, config=self.config),
+            id=folder.name if at_hand else str(folder),
+        )
         return Reply(history.follow(folder), calls)
 
     def _set_going(self, reply: Reply) -> None:

@@ -20,6 +20,7 @@ ABOUT_THE_ENVIRONMENT = (
 )
 WHAT_TO_DO = {
     "needs_input": "Put the question to the user, unless they have already given the answer.",
+    "failed": "Tell the user the cause. Ask before going on: they may want to mend it first.",
     "done": "The user may not see this output, so relay the verdict.",
 }
 
@@ -38,6 +39,8 @@ class ToolCalls(Commands):
                 return f"wait({id})"
             case "resume", ():
                 return f"wait({id}, resume=true)"
+            case "resume", ("--replace", *_) if set(more[::2]) == {"--replace"}:
+                return f"wait({id}, resume=true, replace={json.dumps(more[1::2])})"
             case "answer", ("--question", number, text):
                 return f'answer({id}, question={number}, text="{text}")'
         return super().on(run, subcommand, *more)
@@ -49,6 +52,7 @@ class Reply:
     def __init__(self, reader: Reader, calls: ToolCalls) -> None:
         self.reader = reader
         self.run = reader.run
+        self.id = calls.id
         self._calls = calls
         self._lines = [f"Run: {calls.id}"]
 
@@ -93,7 +97,7 @@ class Reply:
     def fields(self) -> dict[str, object]:
         """The structured content, but for the text."""
         run = self.run
-        fields: dict[str, object] = {"id": self._calls.id, "state": run.state}
+        fields: dict[str, object] = {"id": self.id, "state": run.state}
         if run.state == "needs_input":
             fields["questions"] = [
                 {"id": each.id, "question": each.question, "options": list(each.options)}

@@ -1,8 +1,9 @@
 """The five tools. Every word of their descriptions is sent with each of the client's requests."""
 
 import asyncio
+import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Literal
 
@@ -15,6 +16,7 @@ from rebuttal.errors import RebuttalError
 from rebuttal.hosts.mcp.arguments import TARGETS, for_a_request, for_a_review
 from rebuttal.hosts.mcp.desk import Desk
 from rebuttal.hosts.mcp.replies import ABOUT_THE_ENVIRONMENT, Reply
+from rebuttal.hosts.mcp.tickets import NotReady, Tickets
 from rebuttal.request.options import Options
 from rebuttal.service import waiting
 from rebuttal.text.redact import Redactor
@@ -39,6 +41,7 @@ class Tools:
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
+        self._tickets = Tickets(PATIENCE)
 
     async def start(
         self,
@@ -61,9 +64,8 @@ class Tools:
             rounds=rounds,
             effort=effort,
         )
-        return await _result(
-            partial(self._desk.begin, for_a_request, request, options, folder), seconds
-        )
+        work = partial(self._desk.begin, for_a_request, request, options, folder)
+        return await _result(self._tickets.begin(work), seconds)
 
     async def review(
         self,
@@ -77,38 +79,56 @@ class Tools:
     ) -> CallToolResult:
         """Have a code change reviewed, or a plan stress-tested."""
         options = Options(tools=list(tools), judge=judge or None, rounds=rounds, effort=effort)
-        return await _result(
-            partial(self._desk.begin, for_a_review, target, options, folder), seconds
-        )
+        work = partial(self._desk.begin, for_a_review, target, options, folder)
+        return await _result(self._tickets.begin(work), seconds)
 
     async def wait(
-        self, id: str, resume: bool = False, seconds: Seconds = PATIENCE
+        self,
+        id: str,
+        resume: bool = False,
+        replace: Annotated[tuple[str, ...], Field(description="Seats to change: OLD=NEW")] = (),
+        seconds: Seconds = PATIENCE,
     ) -> CallToolResult:
         """Wait up to 40 seconds for a verdict or a question. resume restarts a stopped run."""
-        return await _result(partial(self._desk.take_up, id, resume), seconds)
+        work = partial(self._desk.take_up, resume=resume, replacements=replace)
+        return await _result(self._on(id, work, "wait"), seconds)
 
     async def answer(
         self, id: str, text: str, question: int | None = None, seconds: Seconds = PATIENCE
     ) -> CallToolResult:
         """Give the user's answer to one question, or to all that are open, and go on."""
-        return await _result(partial(self._desk.answer, id, text, question), seconds)
+        work = partial(self._desk.answer, text=text, question=question)
+        return await _result(self._on(id, work, "wait"), seconds)
 
     async def cancel(self, id: str) -> CallToolResult:
         """Stop a run. Its finished turns are kept."""
-        return await _result(partial(self._desk.cancel, id), seconds=0)
+        return await _result(self._on(id, self._desk.cancel, "cancel"), seconds=0)
+
+    async def _on(self, id: str, work: Callable[[str], Reply], next_tool: str) -> Reply:
+        """Does the work on the run that an id or a ticket names."""
+        if id not in self._tickets:
+            return await asyncio.to_thread(work, id)
+        begun = await self._tickets.redeem(id, next_tool)
+        reply = await asyncio.to_thread(work, begun.id)
+        reply.introduce()
+        return reply
 
 
-async def _result(work: Callable[[], Reply], seconds: float) -> CallToolResult:
+async def _result(work: Awaitable[Reply], seconds: float) -> CallToolResult:
     """Does the work, and follows its run for the rest of the time. Leaving early stops no run."""
     deadline = time.monotonic() + min(seconds, PATIENCE)
     try:
-        reply = await asyncio.to_thread(work)
+        reply = await work
         await _follow(reply, deadline)
+        text = await asyncio.to_thread(reply.text)
+    except NotReady as late:
+        return _of(str(late), {"id": late.ticket, "state": "running"}, is_error=False)
     except (RebuttalError, OSError) as error:
-        return _refusal(Redactor()(str(error)))
-    except SystemExit:  # the launcher's, which must not end the server
-        return _refusal("A seat's library could not be installed. The server's log says why.")
-    return _of(reply.text(), reply.fields(), is_error=False)
+        return _refusal(str(error))
+    except Exception as error:  # the SDK would tell the client nothing of it
+        logging.getLogger(__name__).exception("A tool failed")
+        return _refusal(f"Rebuttal hit a fault of its own: {error!r}.")
+    return _of(text, reply.fields(), is_error=False)
 
 
 async def _follow(reply: Reply, deadline: float) -> None:
@@ -119,7 +139,8 @@ async def _follow(reply: Reply, deadline: float) -> None:
             return
 
 
-def _refusal(message: str) -> CallToolResult:
+def _refusal(cause: str) -> CallToolResult:
+    message = Redactor()(cause)
     if "install" in message.lower() or "API key" in message:
         message += f"\n\n{ABOUT_THE_ENVIRONMENT}"
     return _of(message, {"id": None, "state": "error"}, is_error=True)
