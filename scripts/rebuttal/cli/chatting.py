@@ -6,6 +6,7 @@ from pathlib import Path
 from rebuttal.cli.asking import read_line
 from rebuttal.cli.displays.plain import Display
 from rebuttal.cli.event_loop import run_cancellably
+from rebuttal.cli.fitting import THE_LATEST, looks_like_an_id
 from rebuttal.cli.invocation import Invocation, print_json
 from rebuttal.errors import DebateFailed, UsageError
 from rebuttal.model.run import Run
@@ -44,7 +45,9 @@ class Chat:
         run, name = self.run, self.run.name(self.role)
         if self.call.at_a_terminal:
             self.display.say(f"Asking {name}…")
-        exchange = run_cancellably(chat(Path(run.path), self.role, message, self.terms))
+        folder = Path(run.path)
+        commands = self.call.commands_for(folder)
+        exchange = run_cancellably(chat(folder, self.role, message, self.terms, commands))
         if self.call.args.json:
             print_json({"id": run.id, **exchanged(exchange)})
         elif self.call.args.host:
@@ -53,6 +56,17 @@ class Chat:
                 print(f"… The rest is in {run.transcript}")
         else:
             self.display.said(run, self.role, name, exchange.reply)
+
+
+def run_and_message(call: Invocation) -> tuple[str | None, str]:
+    """The word that names a run, if the first does, and the rest as a message."""
+    first, *rest = call.args.words or [""]
+    is_alone = not rest and first.lower() in THE_LATEST
+    # "caching" names a run in `chat caching "And Redis?"`, but "why" does not in `chat why Redis`.
+    precedes_a_text = len(rest) == 1 and " " not in first and (" " in rest[0] or first in THE_LATEST)
+    if looks_like_an_id(first) or is_alone or precedes_a_text:
+        return first, " ".join(rest)
+    return None, " ".join(call.args.words)
 
 
 def offer_chat(call: Invocation, run: Run, terms: Terms, display: Display) -> None:

@@ -70,6 +70,8 @@ class Change:
     removed: int = 0
     manifests: tuple[str, ...] = ()  # the changed files that declare or lock dependencies
     pull_request: PullRequest | None = None
+    checked_out: str | None = None  # the branch that was, when the change was read
+    patch_id: str = ""  # a digest of a patch's text, by which a recheck knows a new version
 
     def tree(self, side: Side) -> str | None:
         """Git's tree of one side, where it is known."""

@@ -5,6 +5,7 @@ from rebuttal.model.run import Run
 from rebuttal.model.verdict import Verdict
 
 FAILING_OUTCOMES = {"blocked": ("BLOCKED",), "conditional": ("BLOCKED", "CONDITIONAL")}
+STANDING = ("open", "conceded", "escalated")  # a fault that its author admits is still a fault
 
 
 def fails_its_gate(run: Run) -> bool:
@@ -23,6 +24,4 @@ def fails_its_gate(run: Run) -> bool:
 def _severities_that_stand(run: Run, verdict: Verdict) -> list[str]:
     if run.request.change:
         return [each.severity for each in verdict.findings if each.status == "confirmed"]
-    # A fault that its author admits is still a fault.
-    standing = ("open", "conceded", "escalated")
-    return [each.severity for each in run.objections.values() if each.status in standing]
+    return [each.severity for each in run.objections.values() if each.status in STANDING]

@@ -46,7 +46,7 @@ def gather_change(
     sizes["the diff"] = len(material.diff.encode())
     if sum(sizes.values()) > limit:
         raise too_large(sizes, limit)
-    return _redacted(material.change, documents), [*_context(material, documents), *extra]
+    return redacted_change(material.change, documents), [*context_of(material, documents), *extra]
 
 
 def _target(options: Options, config: Config) -> Target:
@@ -67,7 +67,8 @@ def _target(options: Options, config: Config) -> Target:
     return replace(target, exclude=(*configured, *options.exclude))
 
 
-def _context(material: Material, documents: Documents) -> list[Context]:
+def context_of(material: Material, documents: Documents) -> list[Context]:
+    """The redacted diff, then what goes with it."""
     items = [Context("diff", "diff", documents.redacted(material.diff, "The diff"))]
     if material.omissions:  # or a reviewer faults a lock file for not having changed
         text = documents.redacted(material.omissions, "The name of a file")
@@ -92,7 +93,8 @@ def _within(room: int, text: str, what: str, documents: Documents) -> str:
     return f"{text[:room]}\n[The rest is left out.]"
 
 
-def _redacted(change: Change, documents: Documents) -> Change:
+def redacted_change(change: Change, documents: Documents) -> Change:
+    """The change with no secret in its titles."""
     pull_request = change.pull_request
     if pull_request:
         title = documents.redacted(pull_request.title, "The title")

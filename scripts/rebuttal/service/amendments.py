@@ -68,7 +68,7 @@ def amend(
         if run.verdict and replacements:
             raise UsageError(
                 f"The run {run.id} is finished, so nothing was changed. For a verdict with other "
-                "seats, start a new debate with --judge TOOL or --tools A,B."
+                f"seats: debate reopen {run.id} --judge TOOL, or --tools A,B"
             )
         if run.verdict:
             return

@@ -3,7 +3,7 @@
 import os
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from rebuttal.agents.processes import end_strays
@@ -13,6 +13,7 @@ from rebuttal.engine.calls import Caller
 from rebuttal.engine.clock import Clock
 from rebuttal.engine.ledger import Ledger
 from rebuttal.engine.prompts import Prompter
+from rebuttal.engine.reading.second_thoughts import read_second_thoughts
 from rebuttal.engine.slots import Prompt, UsersWords
 from rebuttal.engine.templates import Templates
 from rebuttal.engine.user_input import UserInput
@@ -28,7 +29,10 @@ from rebuttal.store.journal import Journal
 from rebuttal.store.layout import CHAT, CHAT_LOCK
 from rebuttal.store.writer import locked
 from rebuttal.text.writing import write_atomic
+from rebuttal.views.next_steps import Commands
 from rebuttal.views.transcript import transcript
+
+LONGEST_QUOTED = 200  # characters of a message that is repeated in a command
 
 
 def participant(run: Run, name: str | None) -> Seat:
@@ -44,7 +48,9 @@ def participant(run: Run, name: str | None) -> Seat:
     raise UsageError(f'"{name}" took no part in this run. {hint}')
 
 
-async def chat(folder: Path, name: str | None, message: str, terms: Terms) -> Exchange:
+async def chat(
+    folder: Path, name: str | None, message: str, terms: Terms, commands: Commands | None = None
+) -> Exchange:
     """Puts a message to a participant, and saves it with the reply."""
     if not message.strip():
         raise UsageError("The message is empty. Say what you want to ask.")
@@ -53,10 +59,24 @@ async def chat(folder: Path, name: str | None, message: str, terms: Terms) -> Ex
         journal.read()
         run = history.load(folder)
         exchange = await _exchange(run, participant(run, name), message, terms, journal)
+        exchange = _naming_reopen(run, exchange, commands or Commands())
         journal.append(exchange)
         with suppress(OSError):
             write_atomic(Path(run.transcript), transcript(history.load(folder)))
         return exchange
+
+
+def _naming_reopen(run: Run, exchange: Exchange, commands: Commands) -> Exchange:
+    """A participant who has changed its mind cannot change the verdict, but the user can."""
+    reply, has_changed = read_second_thoughts(exchange.reply)
+    if has_changed and run.verdict:
+        message = exchange.message
+        fits = len(message) <= LONGEST_QUOTED and message.isprintable() and "`" not in message
+        if not fits or message.startswith("-"):
+            message = "WHAT IS NEW"
+        command = commands.on(run, "reopen", message)
+        reply += f"\n\nThe verdict stays as it was. For a new one, run `{command}`"
+    return replace(exchange, reply=reply.strip())
 
 
 async def _exchange(run: Run, seat: Seat, message: str, terms: Terms, journal: Journal) -> Exchange:
@@ -96,7 +116,7 @@ def _call(
 ) -> Call:
     """The participant sees the whole debate as it ended, and the chat so far."""
     ledger, user_input = Ledger(), UserInput()
-    for batch in run.batches.values():
+    for batch in (run.inheritance, *run.batches.values()):
         ledger.apply(batch.moves)
     user_input.add_questions(each for each in run.questions if each.answered_at)
     prompter = Prompter(
@@ -115,7 +135,7 @@ def _call(
         "message": UsersWords(message),
     }
     key = f"chat{len(run.chat) + 1}/{seat.role}"
-    return prompter.call(key, seat, Prompt("shared/chat", run.said, values=values))
+    return prompter.call(key, seat, Prompt("following/chat", run.said, values=values))
 
 
 def _as_shown(run: Run, exchange: Exchange) -> dict[str, object]:

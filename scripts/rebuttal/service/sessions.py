@@ -26,6 +26,7 @@ from rebuttal.engine.templates import Templates
 from rebuttal.engine.user_input import UserInput
 from rebuttal.errors import DebateFailed, StorageError, UsageError
 from rebuttal.formats import get_format, presentation_of
+from rebuttal.formats.shared.follow_on import as_played
 from rebuttal.model.events import (
     Amended,
     Amendment,
@@ -171,8 +172,10 @@ class Session:
 
     async def _play_with(self, toolbox: Toolbox, caller: Caller, probes: Probes) -> None:
         run, request, record = self._run, self._run.request, self._record
-        format = get_format(request.format)
-        ledger, user_input = Ledger(format.defender, format.every_answer_counts), UserInput()
+        format = as_played(get_format(request.format), request)
+        ledger = Ledger(format.defender, format.every_answer_counts)
+        ledger.apply(run.inheritance.moves)
+        user_input = UserInput(run.inheritance.questions)
         limit = self._settings.config.limits.context
         project = self._leftovers.enter_context(reading_folder(run, toolbox, self._mark, limit))
         prompter = Prompter(

@@ -10,7 +10,7 @@ from rebuttal.text.files import read_text
 from rebuttal.workspace import patches, targets
 from rebuttal.workspace.diff import Diff, diff_to_snapshot, diff_trees
 from rebuttal.workspace.git import Git, NoRepository
-from rebuttal.workspace.history import empty_tree, find_commit, head_or_nothing
+from rebuttal.workspace.history import checked_out, empty_tree, find_commit, head_or_nothing
 from rebuttal.workspace.rules import read_rules
 from rebuttal.workspace.screening import Screen, is_manifest, listed, printable
 from rebuttal.workspace.snapshot import take_snapshot
@@ -55,12 +55,12 @@ def read_change(
                 "To review a plan, give its file: debate review plan.md"
             ) from None
         patch = read_text(target.name, LARGEST_PATCH)
-        return _material(_unfitted(target, patch, screen, limit), {})
+        return material_of(_not_empty(_unfitted(target, patch, screen, limit)), {})
     with git.scratch_objects() as scratch:
-        compared = Reader(git, scratch, screen, limit, runs).read(target)
+        compared = _not_empty(Reader(git, scratch, screen, limit, runs).read(target))
         base = compared.before or head_or_nothing(git)
         rules = read_rules(scratch, base, compared.diff.parts, rule_files)
-        material = _material(compared, rules)
+        material = material_of(compared, rules, checked_out(git))
         git.keep_objects(scratch)
     return material
 
@@ -81,14 +81,19 @@ class Reader:
             return self._patch(target)
         if target.kind == "default":
             return self._default(target)
-        return self._compare(targets.SPANS[target.kind](self.git, target))
+        return self.compare(targets.SPANS[target.kind](self.git, target))
 
-    def _compare(self, span: Span) -> Compared:
+    def compare(self, span: Span) -> Compared:
+        """The comparison of a span's two ends."""
         before = self._tree_of(span.base)
         if span.head:
             after = self._tree_of(span.head)
             diff = diff_trees(self.git, before, after, self.screen, self.limit)
             return Compared(span, diff, before, after)
+        return self.compare_with_the_files(span, before)
+
+    def compare_with_the_files(self, span: Span, before: str) -> Compared:
+        """From a tree to the working tree."""
         snapshot = take_snapshot(self.scratch, self.screen, self.limit, self.runs)
         diff = diff_to_snapshot(self.scratch, before, snapshot, self.screen, self.limit)
         return Compared(span, diff, before, snapshot.tree)
@@ -99,11 +104,11 @@ class Reader:
         return self.git.text("rev-parse", f"{commit}^{{tree}}")
 
     def _default(self, target: Target) -> Compared:
-        work = self._compare(targets.uncommitted(self.git, target))
+        work = self.compare(targets.uncommitted(self.git, target))
         if work.diff.parts or work.span.base is None:
             return work
         span = targets.branch(self.git, target)
-        return self._compare(replace(span, summary=f"{span.summary}, as nothing is uncommitted"))
+        return self.compare(replace(span, summary=f"{span.summary}, as nothing is uncommitted"))
 
     def _patch(self, target: Target) -> Compared:
         patch = read_text(target.name, LARGEST_PATCH)
@@ -125,10 +130,11 @@ def _unfitted(target: Target, patch: str, screen: Screen, limit: int) -> Compare
     summary = "a patch" if target.name == "-" else f"the patch {Path(target.name).name}"
     warning = f"{name} does not apply to the files here, so what reviewers read may not match it."
     span = Span(target, summary, None, None, patches.preamble(patch), warnings=(warning,))
+    span = replace(span, patch_id=patches.digest(patch))
     return Compared(span, patches.diff_of_patch(patch, name, screen, limit))
 
 
-def _material(compared: Compared, rules: dict[str, str]) -> Material:
+def _not_empty(compared: Compared) -> Compared:
     span, diff = compared.span, compared.diff
     if not diff.parts:
         advice = diff.omissions() or (
@@ -136,6 +142,12 @@ def _material(compared: Compared, rules: dict[str, str]) -> Material:
             "or give a plan's file."
         )
         raise UsageError(f"There is nothing to review in {span.summary}. {advice}")
+    return compared
+
+
+def material_of(compared: Compared, rules: dict[str, str], branch: str | None = None) -> Material:
+    """A comparison as a frozen change. `branch` is the one that is checked out."""
+    span, diff = compared.span, compared.diff
     changed = [*diff.parts, *diff.left_out]
     change = Change(
         target=span.target,
@@ -151,6 +163,8 @@ def _material(compared: Compared, rules: dict[str, str]) -> Material:
         removed=diff.count("-"),
         manifests=tuple(printable(path) for path in changed if is_manifest(path)),
         pull_request=span.pull_request,
+        checked_out=branch,
+        patch_id=span.patch_id,
     )
     warnings = filter(None, (*span.warnings, diff.omissions(), *diff.warnings))
     return Material(change, diff.text, diff.omissions(), span.description, rules, tuple(warnings))

@@ -75,10 +75,19 @@ def merge_base(git: Git, base: str, head: str, names: str) -> str:
     raise UsageError(f"{names} share no history. To compare them as they are, give a range: A..B")
 
 
+def is_ancestor(git: Git, earlier: str, later: str) -> bool:
+    """Whether one commit is in the history of another, or is that one."""
+    return git.ask("merge-base", "--is-ancestor", earlier, later) is not None
+
+
+def checked_out(git: Git) -> str | None:
+    """The branch that is checked out; None for a detached head."""
+    return git.ask("symbolic-ref", "--quiet", "--short", "HEAD")
+
+
 def current_branch(git: Git) -> str:
     """The branch that is checked out, or words for a detached head."""
-    branch = git.ask("symbolic-ref", "--quiet", "--short", "HEAD")
-    return branch or f"the detached head {short(git.text('rev-parse', 'HEAD'))}"
+    return checked_out(git) or f"the detached head {short(git.text('rev-parse', 'HEAD'))}"
 
 
 def default_branch(git: Git) -> str | None:

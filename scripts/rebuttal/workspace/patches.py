@@ -1,5 +1,6 @@
 """A patch file as a change: fitted to the project where it applies, or else taken as it is."""
 
+import hashlib
 import re
 
 from unidiff.errors import UnidiffParseError
@@ -18,6 +19,11 @@ def preamble(patch: str) -> str:
     """What stands above the first file: a commit's message, in a patch that git made."""
     start = FIRST_FILE.search(patch)
     return patch[: start.start()].strip() if start else ""
+
+
+def digest(patch: str) -> str:
+    """Tells one version of a patch from another."""
+    return hashlib.sha256(patch.encode(errors="replace")).hexdigest()
 
 
 def fit(git: Git, patch: str, tree: str) -> tuple[str, str] | None:

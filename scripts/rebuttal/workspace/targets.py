@@ -25,6 +25,7 @@ class Span:
     description: str = ""
     pull_request: PullRequest | None = None
     warnings: tuple[str, ...] = ()
+    patch_id: str = ""
 
 
 def uncommitted(git: Git, target: Target) -> Span:

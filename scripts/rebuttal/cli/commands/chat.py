@@ -1,10 +1,9 @@
 """`debate chat`: asks a participant a follow-up."""
 
-from rebuttal.cli.chatting import Chat
+from rebuttal.cli.chatting import Chat, run_and_message
 from rebuttal.cli.displays import display_for
 from rebuttal.cli.driving import terms_of
 from rebuttal.cli.invocation import Invocation
-from rebuttal.cli.routing import looks_like_an_id
 from rebuttal.errors import UsageError
 from rebuttal.service import history
 from rebuttal.service.chat import participant
@@ -15,10 +14,10 @@ from rebuttal.service.tools import settings_for
 def main(call: Invocation) -> int:
     """With no message, a terminal holds a conversation."""
     refuse_a_sandbox()
-    args, words = call.args, list(call.args.words)
-    named = words.pop(0) if words and looks_like_an_id(words[0]) else None
+    args = call.args
+    named, message = run_and_message(call)
     folder = history.find(args.runs_dir, named)
-    run, message = history.load(folder), " ".join(words)
+    run = history.load(folder)
     seat = participant(run, args.partner)
     if args.dry_run or not (message or call.at_a_terminal):
         raise UsageError(

@@ -7,18 +7,18 @@ There are no further rounds, since those add false alarms.
 from functools import partial
 
 from rebuttal.engine.debate import Debate, Pending
-from rebuttal.formats.change.faults import faults_in
+from rebuttal.formats.change.findings import settle
+from rebuttal.formats.change.options import FOCUS
 from rebuttal.formats.change.outcome import verdict_on
-from rebuttal.formats.change.rulings import rule_on
+from rebuttal.formats.change.recheck import RECHECK
+from rebuttal.formats.change.turns import another_round
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following
 from rebuttal.formats.shared.lenses import LENSES, lenses
-from rebuttal.formats.shared.options import Option
 from rebuttal.model.events import Turn
 from rebuttal.model.request import Seat
 from rebuttal.model.run import Presentation
 from rebuttal.model.verdict import Verdict
-
-FOCUS = Option("focus", "", flag="--focus", metavar="TEXT", help="what matters most in a change")
 
 
 async def argue(debate: Debate) -> str:
@@ -82,10 +82,7 @@ def _check(debate: Debate, seat: Seat, finds: list[Turn]) -> Pending:
 
 async def conclude(debate: Debate, said: list[Turn]) -> Verdict:
     """The judge is called only for what is disputed, and code writes the outcome."""
-    faults = faults_in(debate.run)
-    disputed = [fault for fault in faults if fault.dispute]
-    judged = await rule_on(debate, disputed, FOCUS.of(debate.request)) if disputed else {}
-    return verdict_on(debate.run, faults, judged)
+    return verdict_on(debate.run, await settle(debate))
 
 
 FORMAT = Format(
@@ -97,6 +94,11 @@ FORMAT = Format(
     subject="change",
     has_outcome=True,
     probes=True,
+    following=Following(
+        round=another_round,
+        calls_a_round=lambda request: 2 * len(request.debaters),
+        recheck=RECHECK,
+    ),
     roles=tuple(f"reviewer{number}" for number in range(1, 7)),
     every_answer_counts=True,
     judge_reads=True,

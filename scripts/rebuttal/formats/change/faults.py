@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rebuttal.engine.permissions import ANSWERS
 from rebuttal.model.objections import DISPUTES, Action, Move, Objection, standing_for, worst
 from rebuttal.model.probes import Probe
 from rebuttal.model.replies import Citation
@@ -14,6 +15,7 @@ class Fault:
 
     objections: list[Objection]  # the first stands for them all
     probes: list[Probe]
+    appealed: bool = False  # the user has asked for a new ruling
 
     @property
     def id(self) -> str:
@@ -21,9 +23,19 @@ class Fault:
         return self.objections[0].id
 
     def moves(self, *actions: Action | str) -> list[Move]:
-        """What was said about any of its objections."""
-        history = [move for objection in self.objections for move in objection.history]
-        return [move for move in history if move.action in actions]
+        """What was said about any of its objections. A reviewer's later answer replaces its own."""
+        moves = []
+        for objection in self.objections:
+            answers = {move.role: move for move in objection.history if move.action in ANSWERS}
+            for move in objection.history:
+                if move.action not in ANSWERS or move is answers[move.role]:
+                    moves.append(move)
+        return [move for move in moves if move.action in actions]
+
+    @property
+    def has_news(self) -> bool:
+        """Whether a reviewer has spoken of it in this run."""
+        return any(not move.inherited for move in self.moves("raise", "withdraw", *ANSWERS))
 
     @property
     def standing(self) -> list[Move]:
@@ -49,6 +61,8 @@ class Fault:
     @property
     def dispute(self) -> str | None:
         """Why the judge must rule on it; None where the reviewers have settled it."""
+        if self.standing and self.appealed:
+            return "the author has asked for a new ruling"
         if not self.standing or self.moves("escalate"):
             return None
         if self.moves(*DISPUTES):

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 
 from rebuttal.engine.naming import with_names
 from rebuttal.formats.change.faults import Fault, citations_of
 from rebuttal.formats.change.rulings import Judged
 from rebuttal.formats.shared.doubts import lowered_for_doubts
+from rebuttal.formats.shared.rechecking import calls_models
 from rebuttal.model.findings import Finding
 from rebuttal.model.objections import SEVERITIES, Move, number_of
 from rebuttal.model.run import Run
@@ -19,10 +19,9 @@ STATUSES = ("confirmed", "unsure", "fixed", "dismissed")  # in the order of the 
 NUMBERED_LINE = re.compile(r"^(\d+): ?(.*)$", re.MULTILINE)  # of a citation's excerpt
 
 
-def verdict_on(run: Run, faults: list[Fault], judged: Mapping[str, Judged]) -> Verdict:
-    """`judged` holds the faults that were disputed."""
-    findings = [_finding(run, each, judged.get(each.id) or _settled(run, each)) for each in faults]
-    findings.sort(key=_worst_first)
+def verdict_on(run: Run, findings: list[Finding]) -> Verdict:
+    """The outcome that these findings come to."""
+    findings = sorted(findings, key=_worst_first)
     outcome, notes = lowered_for_doubts(_outcome(findings), run)
     gaps = _gaps(run)
     if gaps:
@@ -55,7 +54,9 @@ def _settled(run: Run, fault: Fault) -> Judged:
     return Judged("confirmed", reason(fault.moves("concede")[0], "checked it and agreed"))
 
 
-def _finding(run: Run, fault: Fault, judged: Judged) -> Finding:
+def finding_of(run: Run, fault: Fault, judged: Judged | None) -> Finding:
+    """`judged` is None where the reviewers settled it themselves."""
+    judged = judged or _settled(run, fault)
     first = fault.raised[0]
     finding = Finding(
         id=fault.id,
@@ -115,6 +116,8 @@ def _gaps(run: Run) -> list[str]:
             gaps.append(f"{run.name(seat.role)} dropped out")
         elif not turns:
             gaps.append(f"{run.name(seat.role)} did not read the change")
+        elif calls_models(run.request) and turns[-1].inherited:
+            gaps.append(f"{run.name(seat.role)} did not read what has changed")
         elif any(turn.blind for turn in turns):
             gaps.append(f"the sandbox of {run.name(seat.role)} kept it from the files")
     return gaps

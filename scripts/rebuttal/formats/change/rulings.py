@@ -10,6 +10,7 @@ from rebuttal.engine.naming import with_names
 from rebuttal.engine.rulings import Severity
 from rebuttal.engine.schemas import Choice, Filled, Form, Schema
 from rebuttal.formats.change.faults import Fault, citations_of
+from rebuttal.formats.change.options import FOCUS
 from rebuttal.model.findings import Status
 from rebuttal.model.objections import SEVERITIES, Move
 from rebuttal.model.request import JUDGE
@@ -22,6 +23,7 @@ SAID = {
     "defend": "disputed it",
     "maintain": "maintained it",
     "withdraw": "withdrew it",
+    "escalate": "said that only the author can decide it",
 }
 
 
@@ -57,11 +59,11 @@ class Judged:
     severity: str | None = None  # the judge's, where it upheld the fault
 
 
-async def rule_on(debate: Debate, disputed: list[Fault], focus: str) -> dict[str, Judged]:
+async def rule_on(debate: Debate, disputed: list[Fault], **values: object) -> dict[str, Judged]:
     """By the fault's id. There is no tie-break: where the orders disagree, a fault is unsure."""
-    turns = [_ask(debate, disputed, focus, swapped=False)]
+    turns = [_ask(debate, disputed, values, swapped=False)]
     if debate.request.both_orders:
-        turns.append(_ask(debate, disputed, focus, swapped=True))
+        turns.append(_ask(debate, disputed, values, swapped=True))
     readings = []
     for turn in await debate.together(*turns):
         readings.append({each.id: each for each in Rulings.model_validate(turn.data).rulings})
@@ -95,7 +97,7 @@ def _reconciled(run: Run, rulings: list[FaultRuling]) -> Judged:
     return Judged("confirmed", f"The judge upheld it {how}: {because}", milder)
 
 
-def _ask(debate: Debate, disputed: list[Fault], focus: str, swapped: bool) -> Pending:
+def _ask(debate: Debate, disputed: list[Fault], values: dict[str, object], swapped: bool) -> Pending:
     """Swapping turns round both the faults and the arguments about each."""
     step = -1 if swapped else 1
     shown = []
@@ -118,8 +120,9 @@ def _ask(debate: Debate, disputed: list[Fault], focus: str, swapped: bool) -> Pe
         schema=Schema(Rulings, tuple(fault.id for fault in disputed[::step])),
         stage="ruling, order swapped" if swapped else "ruling",
         disputes=shown,
-        focus=focus,
+        focus=FOCUS.of(debate.request),
         ledger=[],  # it sees nothing of what is not disputed
+        **values,
     )
 
 

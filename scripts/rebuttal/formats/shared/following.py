@@ -1,14 +1,18 @@
 """`Following`: what a format does when a finished run of it is reopened or rechecked."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from rebuttal.engine.debate import Argue, Conclude, Debate, Pending
+from rebuttal.engine.slots import UsersWords
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
-from rebuttal.model.follow_on import FollowOn
-from rebuttal.model.request import Request, Seat
+from rebuttal.model.follow_on import RECHECK, FollowOn
+from rebuttal.model.objections import Move, Objection, apply_move
+from rebuttal.model.request import Context, Request, Seat
 from rebuttal.model.verdict import Verdict
+from rebuttal.text.comparing import same_words
+from rebuttal.text.numbering import numbered_context
 
 Round = Callable[[Debate, int], Awaitable[None]]  # takes the number of the round, from 1
 
@@ -33,6 +37,43 @@ def earlier_verdict(debate: Debate) -> Verdict:
     """That of the run which this one follows on from."""
     assert debate.run.inheritance.verdict, "only a finished run is followed on"
     return debate.run.inheritance.verdict
+
+
+def earlier_objections(debate: Debate) -> dict[str, Objection]:
+    """The ledger as this run took it over, with what the user has dismissed."""
+    objections: dict[str, Objection] = {}
+    for move in debate.run.inheritance.moves:
+        apply_move(objections, move)
+    return objections
+
+
+def new_objections(debate: Debate) -> list[Objection]:
+    """Those that were raised in this run."""
+    return [each for each in debate.ledger.objections.values() if not each.history[0].inherited]
+
+
+def merge_repeats(debate: Debate, key: str) -> None:
+    """An objection that is raised again in the same words is the old one, dismissed or not."""
+    known = {}
+    for each in earlier_objections(debate).values():
+        if each.status not in ("withdrawn", "fixed"):
+            known[same_words(each.title)] = each.same_as or each.id
+    moves = []
+    for each in new_objections(debate):
+        earlier = known.get(same_words(each.title))
+        if earlier and not each.same_as:
+            moves.append(Move(each.id, "same", RECHECK, same_as=earlier))
+    if moves:
+        debate.enter(key, moves)
+
+
+def shown_context(items: Sequence[Context]) -> list[dict[str, object]]:
+    """A value for `context`, in a prompt that shows other documents than the run's own."""
+    shown: list[dict[str, object]] = []
+    for item in items:
+        parts = vars(item) | {"numbered": numbered_context(item.kind, item.text) or ""}
+        shown.append({name: UsersWords(text) for name, text in parts.items()})
+    return shown
 
 
 def new_key(debate: Debate, name: str, seat: Seat) -> str:
