@@ -63,7 +63,9 @@ def run_and_message(call: Invocation) -> tuple[str | None, str]:
     first, *rest = call.args.words or [""]
     is_alone = not rest and first.lower() in THE_LATEST
     # "caching" names a run in `chat caching "And Redis?"`, but "why" does not in `chat why Redis`.
-    precedes_a_text = len(rest) == 1 and " " not in first and (" " in rest[0] or first in THE_LATEST)
+    precedes_a_text = (
+        len(rest) == 1 and " " not in first and (" " in rest[0] or first in THE_LATEST)
+    )
     if looks_like_an_id(first) or is_alone or precedes_a_text:
         return first, " ".join(rest)
     return None, " ".join(call.args.words)

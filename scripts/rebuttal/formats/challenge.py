@@ -3,6 +3,7 @@
 from rebuttal.engine.debate import Debate
 from rebuttal.engine.judging import judge
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following, in_turn
 from rebuttal.formats.shared.turns import tried_to_object
 from rebuttal.model.events import Turn
 from rebuttal.model.verdict import Verdict
@@ -46,5 +47,6 @@ FORMAT = Format(
     roles=("proposer", "challenger"),
     rounds=Rounds(usual=2, most=5, deep=3),
     arguing_calls=lambda request: 2 * request.rounds,
+    following=Following(round=in_turn("challenge/{role}")),
     model_flags=True,
 )

@@ -2,10 +2,11 @@
 
 from rebuttal.engine.debate import Debate, Pending
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following, another_turn, new_key
 from rebuttal.formats.shared.going_on import OPTIONS, go_on
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
-from rebuttal.model.request import Request
+from rebuttal.model.request import Request, Seat
 from rebuttal.model.run import Presentation, Run
 from rebuttal.model.verdict import Disagreement, Position, Verdict
 from rebuttal.text.comparing import same_words
@@ -44,6 +45,34 @@ def message(debate: Debate, number: int, template: str, offer: str = "") -> Pend
         round=number,
         stage=f"message {number}",
         offer=offer,
+    )
+
+
+async def another_round(debate: Debate, number: int) -> None:
+    """Each peer speaks once more, and a conclusion that the second offers gets its answer."""
+    first, second = debate.sides
+    said = debate.said
+    if number > 1 and agreement(said):
+        return
+    await another_turn(debate, number, first, "consensus/turn")
+    if proposed(said[-1]):
+        await _confirm_anew(debate, number, second)
+    else:
+        await another_turn(debate, number, second, "consensus/turn")
+    if proposed(said[-1]) and not agreement(said):
+        await _confirm_anew(debate, number, first)
+
+
+def _confirm_anew(debate: Debate, number: int, seat: Seat) -> Pending:
+    last = debate.said[-1]
+    return debate.turn(
+        new_key(debate, f"confirm{number}", seat),
+        seat,
+        "consensus/confirm",
+        sees=latest(debate.said),
+        round=last.round,
+        stage=last.stage,
+        offer=proposed(last),
     )
 
 
@@ -118,6 +147,7 @@ FORMAT = Format(
     rounds=Rounds(usual=10, least=2, most=100, enough=4),  # openings, an offer and its answer
     arguing_calls=lambda request: request.rounds,
     verdict_calls=lambda request: 0,
+    following=Following(round=another_round, calls_a_round=lambda request: 3),
     judge="nobody",
     rounds_flag=("--max-rounds", "a consensus of at most N messages"),
     topic_from_an_editor=True,

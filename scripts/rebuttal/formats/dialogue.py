@@ -8,6 +8,7 @@ from rebuttal.engine.naming import named
 from rebuttal.engine.rulings import Dispute, Explanation
 from rebuttal.engine.schemas import Filled, Form, Fraction, Schema
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following, in_turn
 from rebuttal.formats.shared.going_on import go_on
 from rebuttal.formats.shared.turns import latest
 from rebuttal.model.events import Turn
@@ -107,6 +108,7 @@ FORMAT = Format(
     arguing_calls=lambda request: 2 * request.rounds,
     verdict_calls=lambda request: 1,
     effort="max",
+    following=Following(round=in_turn("dialogue/turn")),
     judge="debater",
     offers_seats=False,
     presentation=Presentation(check_in=_check_in, folded=(TRADE_OFFS,), consequences=_consequences),

@@ -7,6 +7,7 @@ from rebuttal.engine.judging import Hearing
 from rebuttal.engine.rulings import Ruling
 from rebuttal.engine.schemas import Choice, Form
 from rebuttal.formats.shared.declaration import Format, Rounds
+from rebuttal.formats.shared.following import Following, side_by_side
 from rebuttal.model.events import Turn
 from rebuttal.model.run import Presentation
 from rebuttal.model.verdict import Verdict
@@ -73,5 +74,6 @@ FORMAT = Format(
     fewest=3,
     rounds=Rounds(usual=1, most=3),
     arguing_calls=lambda request: len(request.debaters) * (request.rounds + 2),
+    following=Following(round=side_by_side("panel/role")),
     presentation=Presentation(folded=(WHO_MOVED,)),
 )

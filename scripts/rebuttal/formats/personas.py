@@ -6,6 +6,7 @@ from rebuttal.engine.debate import Debate
 from rebuttal.engine.judging import judge
 from rebuttal.errors import UsageError, did_you_mean
 from rebuttal.formats.shared.declaration import Format, Rounds, Shelf
+from rebuttal.formats.shared.following import Following, side_by_side
 from rebuttal.formats.shared.options import Chosen, Option
 from rebuttal.model.events import Turn
 from rebuttal.model.verdict import Verdict
@@ -64,6 +65,7 @@ FORMAT = Format(
     roles=ROLES,
     rounds=Rounds(usual=2, most=5),
     arguing_calls=lambda request: 2 * (request.rounds + 2),
+    following=Following(round=side_by_side("personas/role")),
     options=(*IN_THE_CONFIG, FROM_FILES),
     briefs=personas,
 )

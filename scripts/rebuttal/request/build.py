@@ -83,7 +83,7 @@ def build_request(options: Options, settings: Settings, folder: str) -> Request:
         warnings=(*warnings, *seating.warnings),
     )
     request = replace(request, probes=_runs_probes(options, format, request))
-    return _budgeted(_with_tool_warnings(request, settings), format)
+    return budgeted(with_tool_warnings(request, settings), format)
 
 
 def _debaters(
@@ -110,8 +110,10 @@ def _runs_probes(options: Options, format: Format, request: Request) -> bool:
     return format.probes and not is_a_pull_request and not request.no_repo
 
 
-def _with_tool_warnings(request: Request, settings: Settings) -> Request:
-    tools = [settings.tools[name] for name in dict.fromkeys(seat.tool for seat in request.seats)]
+def with_tool_warnings(request: Request, settings: Settings) -> Request:
+    """Adds a warning for each setting that a seated tool cannot honour."""
+    names = dict.fromkeys(seat.tool for seat in request.seats)
+    tools = [settings.tools[name] for name in names if name in settings.tools]
     warnings = list(request.warnings)
     unseen = ", ".join(tool.name for tool in tools if not tool.reports_cost)
     if request.max_cost and unseen:
@@ -122,9 +124,10 @@ def _with_tool_warnings(request: Request, settings: Settings) -> Request:
     return replace(request, warnings=tuple(warnings))
 
 
-def _budgeted(request: Request, format: Format) -> Request:
+def budgeted(request: Request, format: Format) -> Request:
     """Counts the most calls. A small budget gives up the second ruling before it is refused."""
-    budget, openings = request.max_calls, len(request.debaters)
+    budget = request.max_calls
+    openings = min(len(request.debaters), format.arguing_calls(request))
     if budget and budget < openings + format.verdict_calls(request):
         warning = f"With {budget} calls the judge rules in one order only."
         request = replace(request, both_orders=False, warnings=(*request.warnings, warning))

@@ -64,7 +64,9 @@ def build_follow_on(
     moved = _subject(run, follows, options, settings, documents)
     specs = [*options.tools, *([f"{JUDGE}={options.judge}"] if options.judge else [])]
     seats = seats_again(run, format, specs, settings.tools, documents)
-    keeps_its_judge = all(seat.spec == run.seats[JUDGE].spec for seat in seats if seat.role == JUDGE)
+    keeps_its_judge = all(
+        seat.spec == run.seats[JUDGE].spec for seat in seats if seat.role == JUDGE
+    )
     inputs = tuple(dict.fromkeys([*earlier.inputs, *documents.paths]))
 
     request = replace(

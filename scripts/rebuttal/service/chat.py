@@ -116,7 +116,8 @@ def _call(
 ) -> Call:
     """The participant sees the whole debate as it ended, and the chat so far."""
     ledger, user_input = Ledger(), UserInput()
-    for batch in (run.inheritance, *run.batches.values()):
+    ledger.apply(run.inheritance.moves)
+    for batch in run.batches.values():
         ledger.apply(batch.moves)
     user_input.add_questions(each for each in run.questions if each.answered_at)
     prompter = Prompter(

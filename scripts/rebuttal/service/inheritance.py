@@ -48,11 +48,13 @@ def _inherited(turn: Turn, order: int) -> Turn:
 
 
 def _told(run: Run, message: str) -> list[Question]:
-    told = []
+    told: list[Question] = []
     for each in run.questions:
         if each.answered_at:
             options, answer, at = list(each.options), each.answer, each.answered_at
-            told.append(Question(len(told) + 1, each.key, each.question, options, each.role, answer, at))
+            told.append(
+                Question(len(told) + 1, each.key, each.question, options, each.role, answer, at)
+            )
     if message:
         now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         told.append(Question(len(told) + 1, run.said[-1].key, WHAT_IS_NEW, [], None, message, now))

@@ -8,7 +8,7 @@ from rebuttal.agents.toolbox import Toolbox
 from rebuttal.engine.templates import Templates
 from rebuttal.errors import UsageError
 from rebuttal.formats import get_format
-from rebuttal.model.request import Request, Seat
+from rebuttal.model.request import JUDGE, Request, Seat
 from rebuttal.request.build import build_request, understood
 from rebuttal.request.defaults import completed
 from rebuttal.request.options import Options
@@ -36,7 +36,8 @@ def prepare(
     except UsageError as error:
         # The cause may be a tool that an untrusted config defines.
         raise UsageError("\n".join([str(error), *settings.warnings])) from None
-    return checked(request, settings, request.seats, install_extra, dry_run)
+    request, _ = checked(request, settings, request.seats, install_extra, dry_run)
+    return request
 
 
 def checked(
@@ -45,8 +46,8 @@ def checked(
     seats: Sequence[Seat],
     install_extra: InstallExtra | None = None,
     dry_run: bool = False,
-) -> Request:
-    """The request, once the `seats` that it will call are known to work.
+) -> tuple[Request, Redactor]:
+    """The request, once the `seats` that it will call are known to work, and what hides their keys.
 
     One that cannot is refused, or in a dry run only warned of.
     """
@@ -64,10 +65,10 @@ def checked(
             if not dry_run:
                 raise
             warnings.append(str(error))
-    warnings += _kept_outside(request, toolbox)
+    warnings += _kept_outside(request, seats, toolbox)
     warnings += toolbox.billing_warnings(seat.tool for seat in seats)
     request = replace(request, warnings=(*request.warnings, *warnings))
-    return _without_the_seats_keys(request, toolbox)
+    return _without_the_seats_keys(request, toolbox), Redactor(toolbox.secrets)
 
 
 def create(request: Request, runs_dir: str | Path | None) -> Path:
@@ -95,11 +96,11 @@ def _within_what_is_allowed(request: Request, seats: Sequence[Seat], settings: S
     return replace(request, allow=settings.allowance.names, spare_judges=tuple(spares))
 
 
-def _kept_outside(request: Request, toolbox: Toolbox) -> list[str]:
+def _kept_outside(request: Request, seats: Sequence[Seat], toolbox: Toolbox) -> list[str]:
     if request.change and request.change.head:  # they sit in a copy without such files
         return []
     warnings = []
-    for tool in dict.fromkeys(seat.tool for seat in request.debaters):
+    for tool in dict.fromkeys(seat.tool for seat in seats if seat.role != JUDGE):
         path = toolbox.untrusted_code(tool, request.readable)
         if path:
             warnings.append(

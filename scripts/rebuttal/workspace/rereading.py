@@ -76,7 +76,9 @@ class Rereading:
 
     def _require_the_patch(self) -> None:
         if not self._has_the_patch:
-            raise UsageError("The patch has no file to read again. Give one: debate recheck ID FILE")
+            raise UsageError(
+                "The patch has no file to read again. Give one: debate recheck ID FILE"
+            )
 
     @property
     def _has_the_patch(self) -> bool:

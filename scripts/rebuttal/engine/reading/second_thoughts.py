@@ -9,7 +9,7 @@ MARKER = re.compile(r"[ \t]*[*_]{0,2}\[CHANGED?[ _-](?:MY[ _-])?MIND\][*_]{0,2}"
 IN_WORDS = re.compile(
     r"\bI (?:now (?:think|believe|recommend|prefer|favou?r|agree)|no longer|stand corrected"
     r"|was (?:wrong|mistaken)|withdraw|retract)\b"
-    r"|\b(?:I|I['’]ve|have|has|this|that|it) change[ds]? my (?:mind|view|position|recommendation)\b",
+    r"|\b(?:I|I['’]ve|have|has|this|that|it) change[ds]? my (?:mind|view|position)\b",
     re.IGNORECASE,
 )
 # What makes those words a denial or a supposition: "I do not think I was wrong".

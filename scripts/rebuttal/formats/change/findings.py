@@ -1,6 +1,7 @@
 """Settles each fault, in a first review or in one that follows on from it."""
 
 from dataclasses import replace
+from typing import Any
 
 from rebuttal.engine.debate import Debate
 from rebuttal.formats.change.faults import Fault, faults_in
@@ -10,7 +11,7 @@ from rebuttal.model.findings import Finding
 from rebuttal.model.run import Run
 
 
-async def settle(debate: Debate, **values: object) -> list[Finding]:
+async def settle(debate: Debate, **values: Any) -> list[Finding]:
     """A finding for each fault. One that nothing has touched since an earlier run is kept."""
     run = debate.run
     earlier = _earlier_findings(run)

@@ -1,7 +1,7 @@
 """The judge's part: a ruling on each disputed fault, given in both orders."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
@@ -59,7 +59,7 @@ class Judged:
     severity: str | None = None  # the judge's, where it upheld the fault
 
 
-async def rule_on(debate: Debate, disputed: list[Fault], **values: object) -> dict[str, Judged]:
+async def rule_on(debate: Debate, disputed: list[Fault], **values: Any) -> dict[str, Judged]:
     """By the fault's id. There is no tie-break: where the orders disagree, a fault is unsure."""
     turns = [_ask(debate, disputed, values, swapped=False)]
     if debate.request.both_orders:
@@ -97,7 +97,7 @@ def _reconciled(run: Run, rulings: list[FaultRuling]) -> Judged:
     return Judged("confirmed", f"The judge upheld it {how}: {because}", milder)
 
 
-def _ask(debate: Debate, disputed: list[Fault], values: dict[str, object], swapped: bool) -> Pending:
+def _ask(debate: Debate, disputed: list[Fault], values: dict[str, Any], swapped: bool) -> Pending:
     """Swapping turns round both the faults and the arguments about each."""
     step = -1 if swapped else 1
     shown = []

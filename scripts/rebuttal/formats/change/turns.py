@@ -1,5 +1,7 @@
 """The reviewers' turns in a run that follows on from a review."""
 
+from typing import Any
+
 from rebuttal.engine.debate import Debate
 from rebuttal.formats.change.options import FOCUS
 from rebuttal.formats.shared.following import new_key, new_objections, next_round
@@ -8,6 +10,9 @@ from rebuttal.model.events import Turn
 
 async def another_round(debate: Debate, number: int) -> None:
     """Each reviewer weighs the findings again, and the others check whatever it adds."""
+    # A finding that the reviewers agreed on may be disputed now, as well as an open one.
+    objections = debate.ledger.objections.values()
+    live = [each for each in objections if each.status == "open" or each.may_be_reconsidered]
     turns = []
     for seat in debate.sides:
         turn = debate.turn(
@@ -18,23 +23,14 @@ async def another_round(debate: Debate, number: int) -> None:
             round=next_round(debate) + number - 1,
             stage=f"reopened, round {number}",
             focus=FOCUS.of(debate.request),
-            **_for_each_side(debate, seat.role),
+            own=[each.id for each in live if each.owner == seat.role],
+            theirs=[each.id for each in live if each.owner != seat.role],
         )
         turns.append(turn)
     await check_what_is_new(debate, f"check{number}", await debate.together(*turns))
 
 
-def _for_each_side(debate: Debate, role: str) -> dict[str, object]:
-    """A finding that the reviewers agreed on may be disputed now, as well as an open one."""
-    objections = debate.ledger.objections.values()
-    live = [each for each in objections if each.status == "open" or each.may_be_reconsidered]
-    return {
-        "own": [each.id for each in live if each.owner == role],
-        "theirs": [each.id for each in live if each.owner != role],
-    }
-
-
-async def check_what_is_new(debate: Debate, name: str, read: list[Turn], **values: object) -> None:
+async def check_what_is_new(debate: Debate, name: str, read: list[Turn], **values: Any) -> None:
     """The usual check, of only the objections that were raised in `read`."""
     keys = {turn.key for turn in read}
     raised = [each for each in new_objections(debate) if each.history[0].turn in keys]

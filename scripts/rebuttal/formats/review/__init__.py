@@ -4,6 +4,7 @@ from functools import partial
 
 from rebuttal.engine.judging import ruling_calls
 from rebuttal.formats.review.files import review_files
+from rebuttal.formats.review.following import FOLLOWING
 from rebuttal.formats.review.options import OPTIONS, REVISE, STRATEGIST, STRATEGIST_ROUNDS
 from rebuttal.formats.review.position import ACTIONS, FOLDED, conclude, consequences
 from rebuttal.formats.review.rules import argue
@@ -28,6 +29,7 @@ FORMAT = Format(
     verdict_calls=lambda request: ruling_calls(request) + int(REVISE.of(request)),
     subject="plan",
     has_outcome=True,
+    following=FOLLOWING,
     roles=tuple(f"critic{number}" for number in range(1, 7)),
     defender=STRATEGIST,
     judge="defender",

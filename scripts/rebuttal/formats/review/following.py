@@ -133,7 +133,9 @@ def _recommendation(fates: Sequence[Fate], standing: Sequence[Objection], outcom
     elif outcome == "APPROVED":
         sentences.append("No objection stands.")
     else:
-        sentences.append("No objection stands. For a new ruling on the whole plan, reopen this run.")
+        sentences.append(
+            "No objection stands. For a new ruling on the whole plan, reopen this run."
+        )
     return " ".join(sentences)
 
 

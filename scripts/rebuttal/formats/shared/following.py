@@ -71,8 +71,9 @@ def shown_context(items: Sequence[Context]) -> list[dict[str, object]]:
     """A value for `context`, in a prompt that shows other documents than the run's own."""
     shown: list[dict[str, object]] = []
     for item in items:
-        parts = vars(item) | {"numbered": numbered_context(item.kind, item.text) or ""}
-        shown.append({name: UsersWords(text) for name, text in parts.items()})
+        numbered = numbered_context(item.kind, item.text, item.first_line) or ""
+        texts = {"name": item.name, "text": item.text, "numbered": numbered}
+        shown.append(vars(item) | {name: UsersWords(text) for name, text in texts.items()})
     return shown
 
 

@@ -5,7 +5,7 @@ Probes settle what they can. The seats then read what has changed, and the judge
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from rebuttal.engine.debate import Debate, Pending
 from rebuttal.engine.naming import with_names
@@ -26,7 +26,6 @@ from rebuttal.model.follow_on import RECHECK
 from rebuttal.model.objections import Move
 from rebuttal.model.request import JUDGE, Context, Request
 from rebuttal.model.verdict import Verdict
-
 
 
 class PointRuling(Form):
@@ -64,7 +63,7 @@ class Rechecking:
     points: list[Point]
     context: Sequence[Context]
 
-    async def read(self, template: str, **values: object) -> list[Turn]:
+    async def read(self, template: str, **values: Any) -> list[Turn]:
         """Runs the saved probes. Then every side reads what has changed, unseen by the others."""
         debate, settled = self.debate, await self._settled_by_probes()
         if not calls_models(debate.request):
@@ -80,7 +79,7 @@ class Rechecking:
         return read
 
     @property
-    def shown(self) -> dict[str, object]:
+    def shown(self) -> dict[str, Any]:
         """The values that put what has changed into a prompt."""
         since = Context("diff", "since the last review", follow_on_of(self.debate).since)
         return {"context": shown_context([*self.context, since])}
@@ -154,7 +153,9 @@ class Rechecking:
         turns = [self._ask(points, swapped=False)]
         if self.debate.request.both_orders:
             turns.append(self._ask(points, swapped=True))
-        replies = [PointRulings.model_validate(it.data) for it in await self.debate.together(*turns)]
+        replies = [
+            PointRulings.model_validate(it.data) for it in await self.debate.together(*turns)
+        ]
         fates = {}
         for point in points:
             fate = _reconciled(point.id, replies)
