@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rebuttal.library import (
         Change,
         ChangeInput,
+        DebateHistory,
         DebateInput,
         DebateMessage,
         DebateOrchestrator,
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
         DebateResult,
         Finding,
         Probe,
+        RecheckInput,
+        ReopenInput,
+        SavedRun,
     )
 
 __version__ = "0.1.0"
@@ -23,6 +27,7 @@ __all__ = [
     "Change",
     "ChangeInput",
     "DebateFailed",
+    "DebateHistory",
     "DebateInput",
     "DebateMessage",
     "DebateOrchestrator",
@@ -31,14 +36,21 @@ __all__ = [
     "Finding",
     "Probe",
     "RebuttalError",
+    "RecheckInput",
+    "ReopenInput",
+    "SavedRun",
     "StorageError",
     "UsageError",
 ]
 
 
-def __getattr__(name: str) -> object:
+def _load(name: str) -> object:
     # The library is a door like a command, and like one it is loaded only when it is used.
     if name not in __all__:
         raise AttributeError(f"module 'rebuttal' has no attribute {name!r}")
     refuse_windows()
     return getattr(import_module("rebuttal.library"), name)
+
+
+if not TYPE_CHECKING:  # a type checker would take it to mean that any name exists
+    __getattr__ = _load

@@ -1,5 +1,6 @@
 """The Python library. It prints nothing and never exits the process."""
 
+from rebuttal.library.history import DebateHistory
 from rebuttal.library.orchestrator import DebateOrchestrator
 from rebuttal.library.records import (
     ChangeInput,
@@ -7,6 +8,9 @@ from rebuttal.library.records import (
     DebateMessage,
     DebateQuestion,
     DebateResult,
+    RecheckInput,
+    ReopenInput,
+    SavedRun,
 )
 from rebuttal.model.change import Change
 from rebuttal.model.findings import Finding
@@ -15,6 +19,7 @@ from rebuttal.model.probes import Probe
 __all__ = [
     "Change",
     "ChangeInput",
+    "DebateHistory",
     "DebateInput",
     "DebateMessage",
     "DebateOrchestrator",
@@ -22,4 +27,7 @@ __all__ = [
     "DebateResult",
     "Finding",
     "Probe",
+    "RecheckInput",
+    "ReopenInput",
+    "SavedRun",
 ]

@@ -1,46 +1,46 @@
 """`DebateOrchestrator`: the library's door to the service."""
 
-import asyncio
-import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from rebuttal.errors import DebateFailed, UsageError
+from rebuttal.errors import DebateFailed
 from rebuttal.library.blocking import run_to_its_end
+from rebuttal.library.callbacks import Callbacks, OnQuestion, OnTurn
 from rebuttal.library.checks import (
-    CheckedChange,
-    CheckedDebate,
-    CheckedInput,
+    CheckedChat,
+    CheckedRecheck,
+    CheckedReopen,
+    CheckedResume,
+    CheckedSequel,
     CheckedSetup,
     checked,
-    refuse_what_cannot_be_called,
+    checked_arguments,
 )
+from rebuttal.library.history import DebateHistory
+from rebuttal.library.options import options_of_a_change, options_of_a_debate
 from rebuttal.library.records import (
     ChangeInput,
     DebateInput,
-    DebateMessage,
-    DebateQuestion,
     DebateResult,
+    RecheckInput,
+    ReopenInput,
     result_from,
 )
-from rebuttal.model.events import Event, Turn
-from rebuttal.model.replies import Question
+from rebuttal.model.events import Amendment
 from rebuttal.model.run import Run
 from rebuttal.request.options import Options
 from rebuttal.request.settings import Settings
-from rebuttal.service import amendments, history, start, tools, vocabulary
+from rebuttal.service import amendments, chat, follow_on, history, start, tools, vocabulary
 from rebuttal.service.sessions import Terms, advance
 from rebuttal.service.surroundings import refuse_a_sandbox, refuse_to_nest
-from rebuttal.views.result import logged, result
-
-OnTurn = Callable[[DebateMessage], object]
-OnQuestion = Callable[[DebateQuestion], str | Awaitable[str | None] | None]
-NO_ANSWER = "No answer is available. State an assumption and go on."
 
 
 class DebateOrchestrator:
-    """Runs debates. A callback may be async, and one given to a method beats the one given here."""
+    """Runs debates. A callback may be async, and one given to a method beats the one given here.
+
+    Each method raises UsageError before any call, or DebateFailed, whose `run_id` can be resumed.
+    """
 
     def __init__(
         self,
@@ -52,6 +52,12 @@ class DebateOrchestrator:
         runs_dir: str | Path | None = None,
         config: str | Path | None = None,
         timeout: float | None = None,
+        folder: str | Path | None = None,
+        max_calls: int | None = None,
+        max_minutes: float | None = None,
+        max_cost: float | None = None,
+        max_retries: int | None = None,
+        on_failure: str | None = None,
     ) -> None:
         self.model = model
         self.temperature = temperature
@@ -60,6 +66,17 @@ class DebateOrchestrator:
         self.runs_dir = runs_dir
         self.config = str(config) if config else None
         self.timeout = timeout
+        self.folder = folder
+        self.max_calls = max_calls
+        self.max_minutes = max_minutes
+        self.max_cost = max_cost
+        self.max_retries = max_retries
+        self.on_failure = on_failure
+
+    @property
+    def history(self) -> DebateHistory:
+        """The saved runs of the same project."""
+        return DebateHistory(self.folder, runs_dir=self.runs_dir, config=self.config)
 
     def run_debate(
         self,
@@ -68,7 +85,7 @@ class DebateOrchestrator:
         on_turn: OnTurn | None = None,
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
-        """Raises UsageError before any call, or DebateFailed, whose `run_id` can be resumed."""
+        """Holds a debate of any format."""
         return run_to_its_end(self.arun_debate(debate, on_turn=on_turn, on_question=on_question))
 
     def review_change(
@@ -78,14 +95,40 @@ class DebateOrchestrator:
         on_turn: OnTurn | None = None,
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
-        """Reviews a change in the current folder's repository. It raises as `run_debate` does."""
+        """Reviews a change in the project's repository."""
         return run_to_its_end(self.areview_change(change, on_turn=on_turn, on_question=on_question))
 
     def resume(
-        self, run_id: str, *, on_turn: OnTurn | None = None, on_question: OnQuestion | None = None
+        self,
+        run_id: str,
+        *,
+        on_turn: OnTurn | None = None,
+        on_question: OnQuestion | None = None,
+        replace: Mapping[str, str] | None = None,
+        judge_now: bool = False,
     ) -> DebateResult:
-        """Goes on with a saved run. No finished turn is repeated."""
-        return run_to_its_end(self.aresume(run_id, on_turn=on_turn, on_question=on_question))
+        """Goes on with a saved run, perhaps with other tools. No finished turn is repeated."""
+        return run_to_its_end(
+            self.aresume(
+                run_id,
+                on_turn=on_turn,
+                on_question=on_question,
+                replace=replace,
+                judge_now=judge_now,
+            )
+        )
+
+    def reopen(self, run_id: str, how: str | ReopenInput) -> DebateResult:
+        """Follows a finished debate with a new run. A text alone is the message."""
+        return run_to_its_end(self.areopen(run_id, how))
+
+    def recheck(self, run_id: str, how: RecheckInput | None = None) -> DebateResult:
+        """Says in a new run what became of a review's findings, as the work now stands."""
+        return run_to_its_end(self.arecheck(run_id, how))
+
+    def chat(self, run_id: str, message: str, *, to: str | None = None) -> str:
+        """A participant's reply to a follow-up. `to` is a tool or a role; else it is the winner."""
+        return run_to_its_end(self.achat(run_id, message, to=to))
 
     async def arun_debate(
         self,
@@ -95,13 +138,7 @@ class DebateOrchestrator:
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
         """`run_debate`, for async code."""
-        given = checked(CheckedDebate, debate, "DebateInput")
-        if not given.question.strip():
-            raise UsageError("DebateInput.question is empty. Give the topic to debate.")
-        options = replace(
-            _shared_options(given), topic=given.question, format=given.format, rounds=given.rounds
-        )
-        return await self._start(options, on_turn, on_question)
+        return await self._start(options_of_a_debate(debate), self._callbacks(on_turn, on_question))
 
     async def areview_change(
         self,
@@ -111,107 +148,142 @@ class DebateOrchestrator:
         on_question: OnQuestion | None = None,
     ) -> DebateResult:
         """`review_change`, for async code."""
-        change = change or ChangeInput()
-        given = checked(CheckedChange, change, "ChangeInput")
-        options = replace(
-            _shared_options(given),
-            target=change.target,
-            exclude=given.exclude,
-            comment=given.comment,
-            own={"focus": given.focus} if given.focus else {},
-            format=vocabulary.format_for("change"),
-        )
-        return await self._start(options, on_turn, on_question)
+        options = options_of_a_change(change or ChangeInput())
+        return await self._start(options, self._callbacks(on_turn, on_question))
 
     async def aresume(
-        self, run_id: str, *, on_turn: OnTurn | None = None, on_question: OnQuestion | None = None
+        self,
+        run_id: str,
+        *,
+        on_turn: OnTurn | None = None,
+        on_question: OnQuestion | None = None,
+        replace: Mapping[str, str] | None = None,
+        judge_now: bool = False,
     ) -> DebateResult:
         """`resume`, for async code."""
-        refuse_to_nest()
-        refuse_a_sandbox()
-        setup = self._checked(on_turn, on_question)
-        folder = history.find(setup.runs_dir, run_id and str(run_id))
-        turns = _TurnListener(on_turn or self.on_turn)
-        terms = Terms(timeout=setup.timeout, config=self.config, listeners=[turns.hear])
-        run = await advance(folder, terms)
+        setup, callbacks = self._setup(), self._callbacks(on_turn, on_question)
+        given = checked_arguments(CheckedResume, "resume", replace=replace, judge_now=judge_now)
+        path = self.history.path_of(run_id)
+        changes = Amendment(
+            max_calls=setup.max_calls,
+            max_minutes=setup.max_minutes,
+            max_cost=setup.max_cost,
+            on_failure=setup.on_failure,
+        )
+        swaps = [f"{old}={new}" for old, new in (given.replace or {}).items()]
+        if changes != Amendment() or swaps or given.judge_now:
+            amendments.amend(path, self._terms(), changes, swaps, given.judge_now)
+        return await self._finish(path, callbacks)
+
+    async def areopen(self, run_id: str, how: str | ReopenInput) -> DebateResult:
+        """`reopen`, for async code."""
+        if isinstance(how, str):
+            how = ReopenInput(how)
+        given = checked(CheckedReopen, how, "ReopenInput")
+        path, options, settings = self._following(run_id, given)
+        sequel = follow_on.reopen(
+            path,
+            replace(options, rounds=given.rounds),
+            settings,
+            message=given.message,
+            dismiss=given.dismiss,
+            revise=given.revise,
+        )
+        return await self._finish(follow_on.create(sequel, path.parent), self._callbacks())
+
+    async def arecheck(self, run_id: str, how: RecheckInput | None = None) -> DebateResult:
+        """`recheck`, for async code."""
+        given = checked(CheckedRecheck, how or RecheckInput(), "RecheckInput")
+        path, options, settings = self._following(run_id, given)
+        plan = str(Path(self._folder(), Path(given.plan).expanduser())) if given.plan else None
+        sequel = follow_on.recheck(
+            path,
+            replace(options, plan=plan),
+            settings,
+            probes_only=given.probes_only,
+            dismiss=given.dismiss,
+        )
+        return await self._finish(follow_on.create(sequel, path.parent), self._callbacks())
+
+    async def achat(self, run_id: str, message: str, *, to: str | None = None) -> str:
+        """`chat`, for async code."""
+        terms = self._terms()
+        given = checked_arguments(CheckedChat, "chat", message=message, to=to)
+        exchange = await chat.chat(self.history.path_of(run_id), given.to, given.message, terms)
+        return exchange.reply
+
+    async def _start(self, options: Options, callbacks: Callbacks) -> DebateResult:
+        options = self._on_these_terms(options, callbacks)
+        settings = tools.settings_in(self._folder(), self.config)
+        options = replace(
+            self._seated(options, settings), tool_models=tools.preferred_models(self.model)
+        )
+        path = start.create(start.prepare(options, settings), self.runs_dir)
+        return await self._finish(path, callbacks)
+
+    def _following(self, run_id: str, given: CheckedSequel) -> tuple[Path, Options, Settings]:
+        """What a run needs that follows on from another."""
+        options = Options(
+            tools=given.tools, judge=given.judge, fail_on=given.fail_on, fail_at=given.fail_at
+        )
+        options = self._on_these_terms(options, self._callbacks())
+        path = self.history.path_of(run_id)
+        return path, options, tools.settings_for(history.load(path), options.config)
+
+    async def _finish(self, path: Path, callbacks: Callbacks) -> DebateResult:
+        """Takes a saved run to its verdict."""
+        terms = replace(self._terms(), listeners=[callbacks.hear])
+        run = await advance(path, terms)
         while run.state == "needs_input":
             for question in run.open_questions:
-                answer = await _answer_to(question, on_question or self.on_question)
-                amendments.answer(folder, answer, question.id)
-            run = await advance(folder, terms)
-        warnings = await turns.failures()
+                amendments.answer(path, await callbacks.answer_to(question), question.id)
+            run = await advance(path, terms)
+        warnings = await callbacks.failures()
         if run.verdict is None:
             raise _failure_of(run)
-        data = result(run)
-        return result_from(run, data | {"warnings": data["warnings"] + warnings})
+        return result_from(run, warnings)
 
-    async def _start(
-        self, options: Options, on_turn: OnTurn | None, on_question: OnQuestion | None
-    ) -> DebateResult:
+    def _setup(self) -> CheckedSetup:
+        """Read afresh each time, since a program may set an attribute between calls."""
         refuse_to_nest()
         refuse_a_sandbox()
-        setup = self._checked(on_turn, on_question)
-        settings = tools.settings_here(self.config)
-        options = replace(
-            self._seated(options, settings),
-            tool_models=tools.preferred_models(self.model),
-            temperature=setup.temperature,
-            config=self.config,
-            runs_dir=str(self.runs_dir) if self.runs_dir else None,
-            no_questions=not (on_question or self.on_question),
-        )
-        folder = start.create(start.prepare(options, settings), self.runs_dir)
-        return await self.aresume(str(folder), on_turn=on_turn, on_question=on_question)
-
-    def _checked(self, on_turn: OnTurn | None, on_question: OnQuestion | None) -> CheckedSetup:
-        refuse_what_cannot_be_called(
-            on_turn=on_turn or self.on_turn, on_question=on_question or self.on_question
-        )
         return checked(CheckedSetup, self, "DebateOrchestrator")
+
+    def _folder(self) -> str:
+        return tools.whole_folder(self._setup().folder or ".")
+
+    def _callbacks(
+        self, on_turn: OnTurn | None = None, on_question: OnQuestion | None = None
+    ) -> Callbacks:
+        return Callbacks(on_turn or self.on_turn, on_question or self.on_question)
+
+    def _terms(self) -> Terms:
+        setup = self._setup()
+        config = str(Path(self._folder(), Path(self.config).expanduser())) if self.config else None
+        return Terms(timeout=setup.timeout, retries=setup.max_retries, config=config)
+
+    def _on_these_terms(self, options: Options, callbacks: Callbacks) -> Options:
+        setup = self._setup()
+        return replace(
+            options,
+            temperature=setup.temperature,
+            config=self._terms().config,
+            runs_dir=str(setup.runs_dir) if setup.runs_dir else None,
+            no_questions=not callbacks.can_answer,
+            max_calls=setup.max_calls,
+            max_minutes=setup.max_minutes,
+            max_cost=setup.max_cost,
+            on_failure=setup.on_failure,
+        )
 
     def _seated(self, options: Options, settings: Settings) -> Options:
         only = None if options.tools else tools.tool_for_every_seat(settings, self.model)
         if only is None:
             return options
-        seats = vocabulary.get_format(options.format or "").fewest
-        return replace(options, tools=[only] * seats, defender=only, judge=options.judge or only)
-
-
-def _shared_options(given: CheckedInput) -> Options:
-    options = Options(
-        tools=given.tools, judge=given.judge, effort=given.effort, probes=given.probes
-    )
-    if isinstance(given.context, Path):
-        return replace(options, context=[f"file={given.context}"])
-    return replace(options, context_text=given.context or "")
-
-
-class _TurnListener:
-    """Passes each debater's turn to `on_turn`, without waiting for an async one."""
-
-    def __init__(self, on_turn: OnTurn | None) -> None:
-        self._on_turn = on_turn
-        self._started: list[asyncio.Future[object]] = []
-
-    def hear(self, run: Run, event: Event) -> None:
-        if self._on_turn and isinstance(event, Turn) and event.argues:
-            outcome = self._on_turn(DebateMessage(**logged(event)))
-            if inspect.isawaitable(outcome):
-                self._started.append(asyncio.ensure_future(outcome))
-
-    async def failures(self) -> list[str]:
-        outcomes = await asyncio.gather(*self._started, return_exceptions=True)
-        return [f"on_turn failed: {each!r}" for each in outcomes if isinstance(each, Exception)]
-
-
-async def _answer_to(question: Question, on_question: OnQuestion | None) -> str:
-    if on_question is None:
-        return NO_ANSWER
-    reply = on_question(DebateQuestion(question.id, question.question, question.options))
-    answer = await reply if inspect.isawaitable(reply) else reply
-    if answer is None:
-        return NO_ANSWER
-    return str(answer).strip() or NO_ANSWER
+        format = vocabulary.get_format(options.format or "")
+        judge = None if format.judge == "nobody" else only
+        seats = [only] * max(format.fewest, len(options.stances))
+        return replace(options, tools=seats, defender=only, judge=options.judge or judge)
 
 
 def _failure_of(run: Run) -> DebateFailed:
