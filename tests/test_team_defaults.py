@@ -62,6 +62,7 @@ def test_a_review_takes_its_gate_and_its_critics_from_the_config(inside):
         ("allow: {claude: yes}", "allow is"),
         ("allow: [cluade]", 'Is it "claude"'),
         ("gate: maybe", "gate.enabled is 'maybe'"),
+        ("review:\n\tfail_at: high\n  fail_on: blocked", "Line 2 is indented with a tab"),
     ],
 )
 def test_a_bad_value_is_named(inside, text, message):

@@ -30,15 +30,25 @@ for _kind in ("bool", "int", "float", "timestamp"):
 
 def load_yaml(text: str, path: Path) -> object:
     """The values in a config file's text. Keys with no value are left out."""
+    hint = _mixed_indents(text)
     text = BLANKS.sub(_spaces_for_layout, text)
     try:
         _refuse_an_outsize_document(text)
         return yaml.load(text, _AsWritten) or {}
     except yaml.MarkedYAMLError as error:
         where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UsageError(f"{path}{where} is not valid YAML: {error.problem}.") from None
+        raise UsageError(f"{path}{where} is not valid YAML: {error.problem}.{hint}") from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two: "\UFFFFFFFF"
         raise UsageError(f"{path} is not valid YAML: {error}.") from None
+
+
+def _mixed_indents(text: str) -> str:
+    """A likely cause of an error, which an editor does not show. Empty if there is none."""
+    starts = [line[:1] for line in text.split("\n")]
+    if "\t" not in starts or " " not in starts:
+        return ""
+    line = starts.index("\t") + 1
+    return f" Line {line} is indented with a tab, and others with spaces. Use spaces for all."
 
 
 def _spaces_for_layout(blanks: re.Match[str]) -> str:
