@@ -61,6 +61,7 @@ def test_a_review_takes_its_gate_and_its_critics_from_the_config(inside):
         ("allow: [claude:opus]", "without their models"),
         ("allow: {claude: yes}", "allow is"),
         ("allow: [cluade]", 'Is it "claude"'),
+        ("allow: []", "No tool may be called here"),
         ("gate: maybe", "gate.enabled is 'maybe'"),
         ("review:\n\tfail_at: high\n  fail_on: blocked", "Line 2 is indented with a tab"),
     ],

@@ -185,6 +185,11 @@ class Seating:
                 f"Without {', '.join(self._without)}, no installed tool is left to take a seat. "
                 'Name one with --tools; "debate doctor" lists them.'
             )
+        if self._allowance.names == ():
+            return (
+                f'No tool may be called here, by the "allow" in '
+                f"{' and '.join(self._allowance.lists)}. A tool must be on every list to be seated."
+            )
         if self._allowance.lists:
             return (
                 f'The "allow" in {" and ".join(self._allowance.lists)} leaves no installed tool '
