@@ -84,6 +84,17 @@ def test_two_projects_are_debated_at_once_each_under_its_own_list(shop):
     }
 
 
+def test_stances_choose_the_format_and_a_probe_is_typed(shop):
+    debates = DebateOrchestrator("opus", folder=shop.project)
+    panel = debates.run_debate(DebateInput("Which?", stances=["A", "B", "C"], rounds=1))
+    assert panel.format == "panel"
+    assert [seat["stance"] for seat in panel.seats[:3]] == ["A", "B", "C"]
+
+    shop.script({"turn": "find/reviewer1", "say": f"{FAULT}\n[PROBE]\n```sh\nfalse\n```"})
+    (probe,) = debates.review_change(ChangeInput(probes=False)).probes
+    assert (probe.objection, probe.script.strip(), probe.shows) == ("O1", "false", "not_run")
+
+
 def test_a_failed_run_is_resumed_with_another_tool_and_then_followed_on(shop):
     shop.write(".debate.yaml", "allow: [codex, gemini]")
     shop.script({"tool": "gemini", "exit": 1, "err": "Quota exceeded"})

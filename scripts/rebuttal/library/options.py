@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from rebuttal.errors import UsageError, did_you_mean
+from rebuttal.formats import USUAL, USUAL_FOR_MANY, USUAL_IN_THE_LIBRARY
 from rebuttal.library.checks import CheckedChange, CheckedDebate, CheckedInput, Texts, checked
 from rebuttal.library.records import ChangeInput, DebateInput
 from rebuttal.request.options import Options
@@ -20,7 +21,7 @@ def options_of_a_debate(debate: DebateInput) -> Options:
         raise UsageError("DebateInput.question is empty. Give the topic to debate.")
     instructions = given.system_prompt_file
     return replace(
-        _shared(given, given.format),
+        _shared(given, _format_of(given)),
         topic=given.question,
         rounds=given.rounds,
         stances=given.stances,
@@ -36,7 +37,15 @@ def options_of_a_change(change: ChangeInput) -> Options:
     return replace(options, target=change.target, comment=given.comment, own=options.own | focus)
 
 
-def _shared(given: CheckedInput, format: str | None) -> Options:
+def _format_of(given: CheckedDebate) -> str:
+    """The library's default takes no stances, so it gives way to the command line's."""
+    if given.format and not (given.stances and given.format == USUAL_IN_THE_LIBRARY):
+        return given.format
+    seats = max(len(given.tools), len(given.stances))
+    return USUAL if seats <= len(vocabulary.get_format(USUAL).roles) else USUAL_FOR_MANY
+
+
+def _shared(given: CheckedInput, format: str) -> Options:
     is_a_path = isinstance(given.context, Path)
     files = [given.context, *given.files] if is_a_path else given.files
     return Options(
@@ -57,9 +66,9 @@ def _shared(given: CheckedInput, format: str | None) -> Options:
     )
 
 
-def _own_options(given: Mapping[str, object], format: str | None) -> dict[str, object]:
+def _own_options(given: Mapping[str, object], format: str) -> dict[str, object]:
     """A format's own options, each held to the type of its default."""
-    options = vocabulary.get_format(format or "").options
+    options = vocabulary.get_format(format).options
     defaults = {option.name: option.default for option in options if option.flag or option.is_saved}
     defaults |= {option.name: option.default for option in options if option.shapes_briefs}
     own = {}
