@@ -1,11 +1,14 @@
-"""Runs of every format under kill -9, signals and tool faults: python benchmarks/chaos.py [RUNS]
+"""Runs under kill -9, signals and tool faults: python benchmarks/chaos.py [SEEDS [FIRST]]
 
-Each is resumed to its end. It fails if a finished turn is lost or paid for twice, a process or a
-temporary folder is left, or a traceback is printed. The seeds fix the faults and the delays; where
-in the run a signal lands also depends on the machine.
+Each seed makes one kind of run, and then a run that follows on from it. Both are struck, and
+resumed to their end. A seed fails if a finished turn is lost or paid for twice, a process or a
+temporary folder is left, the project or the earlier run is changed, or a traceback is printed. The
+seeds fix the faults and the delays; where in the run a signal lands also depends on the machine.
 """
 
+import json
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,7 +20,8 @@ from contextlib import suppress
 
 import psutil
 from common import table
-from rig.world import REQUESTS, World, until
+from rig.repository import Repository
+from rig.world import PLAN, REQUESTS, World, until
 
 FAULTS = [
     {"exit": 1, "err": "status 529 overloaded"},
@@ -42,116 +46,217 @@ BLOWS = [
     signal.SIGHUP,
     "cancel",
 ]
+TURNS = [
+    *("r1/*", "r2/*", "m*", "opening/*", "critique*", "defence*", "answer/*", "find/*", "check/*"),
+    *("verdict/*", "final/*", "rule/*", "*"),
+]
+LATER_TURNS = ["reopen*", "recheck*", "revise/*", "verdict/*", "*"]
+
+STANCES = ["--stance", "Redis", "--stance", "SQLite"]
+PROBED = {
+    "probes, uncommitted": ["review", "--uncommitted"],
+    "probes, a commit": ["review", "--commit", "HEAD"],  # its seats read a copy of the tree
+}
+KINDS = {
+    **REQUESTS,
+    "opinion": ["ask", "claude,codex,gemini", "Is caching wise?"],
+    "two stances": ["Which store?", *STANCES],
+    "three stances": ["Which store?", *STANCES, "--stance", "Postgres"],
+    **PROBED,
+}
+REOPEN = ["reopen", "Traffic will triple", "--rounds", "2"]
+RULE_AGAIN = ["reopen", "--judge", "gemini"]
+RECHECKS = [["recheck"], ["recheck", "--probes-only"], REOPEN, ["recheck"]]
+SEQUELS = {
+    "opinion": [REOPEN],
+    "consensus": [REOPEN],
+    "review": [["recheck"], ["reopen", "--revise"], REOPEN, RULE_AGAIN],
+    **dict.fromkeys(PROBED, RECHECKS),
+}
+# The probe leaves a process of its own behind, which bears the name of its world.
+FINDING = """[OBJECTION blocker: It subtracts]
+See total.sh:1.
+
+[PROBE]
+```sh
+bash -c 'sleep 300; true' {world} &
+sleep 0.2; test "$(sh total.sh 2 1)" = 3
+```
+
+[OBJECTION medium: Input is unchecked]
+"""
 
 
-def finished(world):
-    return (
-        {event["key"]: event for event in world.events("turn")}
-        if list(world.runs.glob("*/journal.jsonl"))
-        else {}
-    )
+class Trial:
+    """One seed, in a world of its own."""
 
+    def __init__(self, seed, world):
+        self.world = world
+        self.chance = random.Random(seed)
+        lap, place = divmod(seed, len(KINDS))
+        self.kind = list(KINDS)[place]
+        sequels = SEQUELS.get(self.kind, [REOPEN, RULE_AGAIN])
+        self.sequel = sequels[(lap + place) % len(sequels)]
+        self.repository = Repository(world)
+        self.earlier_runs = set()
+        self.tally = Counter(seeds=1)
 
-def disturbed(world, arguments, blow, delay, tally):
-    """Runs one command, and strikes whichever process holds the run once a call is under way."""
-    calls = len(world.calls())
-    process = world.start(*arguments, "--timeout", "3")
-    until(lambda: len(world.calls()) > calls or process.poll() is not None, 60)
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(delay if blow else 0)
-    if blow and process.poll() is None:
-        tally["cancel" if blow == "cancel" else blow.name] += 1
-        if blow == "cancel":
-            world.debate("cancel")
-        elif blow == signal.SIGKILL and "--wait" in arguments:
-            with suppress(psutil.NoSuchProcess):
-                psutil.Process(world.events("opened")[-1]["pid"]).kill()
-        else:
-            process.send_signal(blow)
-    output = "".join(process.communicate(timeout=120))
-    assert "Traceback" not in output, output
+    def play(self):
+        self.world.configure({"retry": {"delay": 0.05}})
+        if self.kind in PROBED:
+            self.make_a_faulty_change()
+        first = self.see_through(KINDS[self.kind], TURNS)
+        parent = self.run
+        saved = (parent / "journal.jsonl").read_bytes()
 
+        self.earlier_runs.add(parent)
+        self.mend_the_subject()
+        second = self.see_through(self.sequel, LATER_TURNS)
+        assert second["parent"] == first["id"]
+        assert (parent / "journal.jsonl").read_bytes() == saved, "the earlier run was changed"
+        self.tally["tool faults"] = len(list(self.world.fake.glob("used-*")))
+        return self.tally
 
-def one_run(seed, cache):
-    chance, tally = random.Random(seed), Counter(runs=1)
-    with tempfile.TemporaryDirectory() as folder:
-        world = World(folder, cache)
-        world.configure({"retry": {"delay": 0.05}})
-        turns = [
-            "r1/*",
-            "r2/*",
-            "m*",
-            "opening/*",
-            "critique*",
-            "defence*",
-            "verdict/*",
-            "final/*",
-            "*",
-        ]
-        faults = [
-            chance.choice(FAULTS) | {"turn": chance.choice(turns), "times": 1}
-            for _ in range(chance.randrange(6))
-        ]
-        world.script(
+    def make_a_faulty_change(self):
+        if bwrap := shutil.which("bwrap"):
+            (self.world.bin / "bwrap").symlink_to(bwrap)
+        Repository.started(self.world).commit("Add up", {"total.sh": "echo $(($1 + $2))\n"})
+        self.repository.write({"total.sh": "echo $(($1 - $2))\n"})
+        self.commit_if_commits_are_reviewed()
+
+    def mend_the_subject(self):
+        self.world.write("plan.md", PLAN + "A flag turns it off.\n")
+        if self.kind in PROBED:
+            self.repository.write({"total.sh": "echo $(($2 + $1))\n"})
+            self.commit_if_commits_are_reviewed()
+
+    def commit_if_commits_are_reviewed(self):
+        if "--commit" in KINDS[self.kind]:
+            self.repository.commit("Work on the total")
+
+    def script_the_tools(self, turns):
+        faults = []
+        for _ in range(self.chance.randrange(6)):
+            fault, turn = self.chance.choice(FAULTS), self.chance.choice(turns)
+            faults.append(fault | {"turn": turn, "times": 1})
+        finding = FINDING.format(world=self.world.folder.name)
+        prefers = self.chance.choice(["steady", "first"])
+        self.world.script(
             *faults,
-            {
-                "before": "time.sleep(0.05)",
-                "judge": {"prefers": chance.choice(["steady", "first"])},
-            },
+            {"turn": "find*/reviewer1", "say": finding},
+            {"turn": "check/*", "say": "[CONCEDE O1] It does.\n[DEFEND O2] Callers check."},
+            {"before": "time.sleep(0.05)", "judge": {"prefers": prefers}},
         )
-        arguments, blows = (
-            list(REQUESTS.values())[seed % len(REQUESTS)],
-            chance.choices(BLOWS, k=chance.randint(1, 3)),
-        )
+
+    def see_through(self, arguments, turns):
+        """Takes one run to its verdict through every blow, and returns its JSON."""
+        world, chance = self.world, self.chance
+        self.script_the_tools(turns)
+        project = self.repository.state()
+        blows = chance.choices(BLOWS, k=chance.randint(1, 3))
         for _ in range(20):
-            before, calls = finished(world), len(world.calls())
-            flags = ["--wait", "100"] * (chance.random() < 0.3)
-            began = time.time()
-            disturbed(
-                world,
-                [*arguments, *flags],
-                blows.pop() if blows else None,
-                chance.uniform(0, 0.6),
-                tally,
-            )
-            assert before.items() <= finished(world).items(), "a finished turn was lost"
+            before, calls, began = self.finished(), len(world.calls()), time.time()
+            flags = ["--wait", "100"] if chance.random() < 0.3 else []
+            self.disturb([*arguments, *flags], blows.pop() if blows else None)
+            assert before.items() <= self.finished().items(), "a finished turn was lost"
             again = before.keys() & {call.turn for call in world.calls()[calls:] if call.at > began}
             assert not again, f"paid twice for {again}"
-            if (status := world.json("status"))["state"] == "done":
+            status = world.json("status", self.run.name)
+            if status["state"] == "done":
                 break
-            arguments = (
-                ["answer", status["id"], "Yes"] if status["state"] == "needs_input" else ["resume"]
-            )
+            arguments = ["resume", status["id"]]
+            if status["state"] == "needs_input":
+                arguments = ["answer", status["id"], "Yes"]
         assert status["state"] == "done", status
-        assert len(world.events("turn")) == len(finished(world)), "a turn was recorded twice"
-        until(lambda: not world.survivors(), 2)
-        assert not list(world.tmp.iterdir()), "a temporary folder was left"
-        assert "Traceback" not in "".join(
-            path.read_text() for path in world.runs.glob("*/worker.log")
-        )
-        tally.update(
-            {
-                "tool faults": len(list(world.fake.glob("used-*"))),
-                "finished turns": len(finished(world)),
-            }
-        )
+        assert len(self.events("turn")) == len(self.finished()), "a turn was recorded twice"
+        assert self.repository.state() == project, "the project was changed"
+        self.check_that_nothing_is_left()
+
+        result = world.json("show", self.run.name)
+        probes = [probe["shows"] for probe in result.get("probes", [])]
+        assert "broken" not in probes, "a blow was taken for a probe's result"
+        if self.kind in PROBED and shutil.which("bwrap"):
+            assert "not_run" not in probes, "a blow kept a probe from running"
+        self.tally["probes run"] += len(probes) - probes.count("not_run")
+        self.tally.update({"runs": 1, "finished turns": len(self.finished())})
+        return result
+
+    def disturb(self, arguments, blow):
+        """Runs one command, and strikes whichever process holds the run."""
+        # A session first copies trees and runs saved probes, so some blows come before any call.
+        is_early = "--probes-only" in self.sequel or self.chance.random() < 0.3
+        progress = (lambda: self.events("opened")) if is_early else self.world.calls
+        delay, so_far = self.chance.uniform(0, 0.6), len(progress())
+        process = self.world.start(*arguments, "--timeout", "3")
+        until(lambda: len(progress()) > so_far or process.poll() is not None, 60)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(delay if blow else 0)
+        if blow and process.poll() is None:
+            self.tally["cancel" if blow == "cancel" else blow.name] += 1
+            if blow == "cancel":
+                self.world.debate("cancel", self.run.name)
+            elif blow == signal.SIGKILL and "--wait" in arguments:
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(self.events("opened")[-1]["pid"]).kill()
+            else:
+                process.send_signal(blow)
+        output = "".join(process.communicate(timeout=120))
+        assert "Traceback" not in output and process.returncode != 2, output
+
+    def check_that_nothing_is_left(self):
+        with suppress(TimeoutError):
+            until(lambda: not self.processes(), 5)
+        assert not (left := self.processes()), f"a process was left: {left}"
+        assert not (left := list(self.world.tmp.iterdir())), f"a temporary folder was left: {left}"
+        assert not list(self.run.rglob("total.sh")), "a copy of the tree was left with the run"
+        for log in self.run.glob("worker.log"):
+            assert "Traceback" not in log.read_text(), log.read_text()
+
+    def processes(self):
+        """Tools, workers, watchers and sandboxes all name their world, as do their children."""
+        name, found = self.world.folder.name, []
+        for process in psutil.process_iter(["cmdline", "environ"]):
+            if name in str(process.info):
+                found.append(process.info["cmdline"])
+        return found + self.world.survivors()
+
+    @property
+    def run(self):
+        """The folder of the run at hand, once it has one."""
+        folders = {path.parent for path in self.world.runs.glob("*/journal.jsonl")}
+        return min(folders - self.earlier_runs, default=None)
+
+    def events(self, kind):
+        if self.run is None:
+            return []
+        lines = (self.run / "journal.jsonl").read_bytes().split(b"\n")[:-1]
+        return [event for event in map(json.loads, lines) if event["type"] == kind]
+
+    def finished(self):
+        return {event["key"]: event for event in self.events("turn")}
+
+
+def attempt(seed, cache):
+    with tempfile.TemporaryDirectory(prefix="chaos-") as folder:
+        trial = Trial(seed, World(folder, cache))
+        name = f"Seed {seed} ({trial.kind}, then {' '.join(trial.sequel)})"
+        try:
+            tally = trial.play()
+        except (AssertionError, TimeoutError, subprocess.TimeoutExpired) as error:
+            print(f"{name} failed: {error!r}", file=sys.stderr)
+            return Counter(seeds=1, failed=1)
+    print(f"{name} passed.", file=sys.stderr)
     return tally
 
 
-def main(runs):
-    def attempt(seed):
-        try:
-            return one_run(seed, cache)
-        except (AssertionError, TimeoutError, subprocess.TimeoutExpired) as error:
-            print(f"Seed {seed} failed: {error!r}", file=sys.stderr)
-            return Counter(runs=1, failed=1)
-
+def main(count=200, first=0):
+    seeds = range(first, first + count)
     with tempfile.TemporaryDirectory() as cache, ThreadPoolExecutor(2) as pool:
-        total = sum(pool.map(attempt, range(runs)), Counter())
+        total = sum(pool.map(lambda seed: attempt(seed, cache), seeds), Counter())
     names = [*sorted(total.keys() - {"failed"}), "failed"]
     table(names, [total[name] for name in names])
     return bool(total["failed"])
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 200))
+    sys.exit(main(*map(int, sys.argv[1:3])))
