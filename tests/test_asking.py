@@ -13,7 +13,7 @@ QUESTION = "Is 3 rounds of retries, without claude, enough?"
 def test_each_tool_answers_once_unseen_and_nobody_judges(world):
     world.script(
         {"tool": "codex", "say": 'No. plan.md:4 "There is no rollback."\n```python\nretry()'},
-        {"tool": "gemini", "say": 'Yes. plan.md:3 "We keep three nodes."'},
+        {"tool": "gemini", "say": 'Yes. plan.md:3 "We keep three nodes."\n[ASK_USER: Why?]'},
     )
     result = world.json("ask", "codex,gemini", QUESTION)
 

@@ -16,6 +16,7 @@ from rebuttal.cli.parser import (
 from rebuttal.model.objections import SEVERITIES
 from rebuttal.model.request import EFFORTS
 from rebuttal.service import vocabulary
+from rebuttal.service.surroundings import GATED_HOST
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ def _request(add: Flags) -> None:
     add.value("--judge", "TOOL", "who judges")
     add.value("--rounds", "N", "the most rounds", type=int)
     add.value("--effort", "LEVEL", "low, medium, high or max", type=one_of(*EFFORTS))
-    add.values("--context", "WHAT", "diff, file=PATH or none; repeatable")
-    add.values("--exclude", "GLOB", "leave these files out of a diff; repeatable")
+    add.values("--context", "WHAT", "files, folders, FILE:10-20, diff or none")
+    add.values("--exclude", "GLOB", "leave these out of a diff or folder; repeatable")
     for tool in vocabulary.MAIN_TOOLS:
         add.value(f"--{tool}-model", "MODEL", f"{tool}'s model, in any seat")
     add.value("--temperature", "T", "for API and local seats", type=FROM_ZERO)
@@ -177,7 +178,7 @@ def _delete(add: Flags) -> None:
 
 
 def _gate(add: Flags) -> None:
-    add.switch("--hook", "answer Claude Code's hook, read from standard input")
+    add.switch("--hook", f"answer {GATED_HOST}'s hook, read from standard input")
 
 
 def _chat(add: Flags) -> None:
@@ -244,7 +245,7 @@ SUBCOMMANDS = {
         "--fail-on --fail-at --output --dry-run --json",
     ),
     "ask": Subcommand(
-        'codex,gemini "Is this retry loop safe?"',
+        'TOOL[,TOOL...] "Is this retry loop safe?"',
         "Gets a second opinion: one call for each tool, and no judge.",
         NEW_RUN,
         "--context --effort --request-file --no-repo --web --output --dry-run --json",
@@ -300,7 +301,7 @@ SUBCOMMANDS = {
     ),
     "trust": Subcommand("", "Lets this project's files, as they are now, choose commands."),
     "gate": Subcommand(
-        "on | off", "Has each plan of Claude Code's reviewed before you see it.", (_gate,)
+        "on | off | status", f"Has {GATED_HOST}'s plans reviewed before you see them.", (_gate,)
     ),
     "mcp": Subcommand("", "Serves debates to an editor, over standard input and output."),
 }

@@ -12,7 +12,10 @@ WORK = r"(?:changes?|diff|work|edits|code)"
 REF = r"[\w@][\w./@{}~^-]*(?<!\.)"  # main, origin/v1.2, HEAD~3
 NUMBERS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "ten": "10"}
 AGAINST = rf"(?: (?:against|since|compared (?:to|with)|relative to) (?P<name>{REF}))?"
-VERB = re.compile(r"\b(?:(?:do|run) an? (?:code )?review (?:of|on)|(?:code[- ])?review) +", re.I)
+VERB = re.compile(
+    r"\b(?:(?:do|run) an? (?:code )?review (?:of|on)|(?:code[- ])?review|(?:look|go) over) +",
+    re.IGNORECASE,
+)
 FOCUS = re.compile(r",? (?:and )?(?:focus(?:ing|ed)? on|with a focus on|looking for) (.+)", re.I)
 POLITE_ENDING = re.compile(r",? (?:please|for me)$", re.IGNORECASE)
 SEATS_AFTER = re.compile(r",? (?:with|using) (?P<tools>\S+?)(?P<rest>(?:, .*)?)", re.I)  # with A
@@ -30,7 +33,9 @@ WAYS: tuple[tuple[Kind, str, str], ...] = (
     ("uncommitted", rf"{OURS} working (?:tree|copy)", ""),
     ("default", rf"{OURS} (?:current |recent |latest )?(?:changes?|diff)|what I changed", ""),
 )
-PLAN_VERB = re.compile(rf"{VERB.pattern}|\b(?:stress[- ]test|critique) +", re.IGNORECASE)
+PLAN_VERB = re.compile(
+    rf"{VERB.pattern}|\b(?:stress[- ]test|critique|poke holes in) +", re.IGNORECASE
+)
 # "docs/plan", "the plan in plan.md", "`my plan.md`"
 PLAN = re.compile(
     rf"(?:{OURS} (?:plan|design|file|doc|document) (?:in |at )?)?"

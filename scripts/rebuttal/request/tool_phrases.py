@@ -86,15 +86,46 @@ class ToolPhrases:
             start = found.end()
             stop = AFTER_A_STANCE.search(text, start)
             end = stop.start() if stop else len(text)
+            end = self._before_the_judge(text, start, end)
             found = following.search(text, start, start + LONGEST_STANCE)
             if found and found.start() > end:
                 found = None
             stances.append(text[start : found.start() if found else end].strip('"“”'))
-        if not first or len(stances) < 2 or max(map(len, stances)) > LONGEST_STANCE:
+        if not first or max(map(len, stances)) > LONGEST_STANCE:
             return None
+        if len(stances) == 1:
+            return self._lone_advocate(text, first, end, format)
         if not first["verb"] and (text.startswith("?", end) or " or " in text[at:end]):
             return None  # "A for code and B for search?"
         says: Instructions = {"tools": tuple(tools), "stances": tuple(stances), "format": format}
+        return Phrase(end, says, sure=True)
+
+    def _before_the_judge(self, text: str, start: int, end: int) -> int:
+        """Where a stance ends, as in "for Postgres and A judges"."""
+        for gap in re.finditer(" (?=and |with )", text[start:end], re.IGNORECASE):
+            if self.judge(text, start + gap.end()):
+                return start + gap.start()
+        return end
+
+    def _lone_advocate(
+        self, text: str, opening: re.Match[str], end: int, format: str | None
+    ) -> Phrase | None:
+        """Reads "A argues for Postgres", and "B argues against" if that follows."""
+        if not re.match(vocabulary.ADVOCATES_ALONE, opening["verb"] or "", re.IGNORECASE):
+            return None
+        if match(f"{vocabulary.ROUNDS}|and", text, opening.end()):
+            return None  # "A argues for 3 rounds", "A argues for and B against"
+        opponent = f"{vocabulary.BETWEEN_ADVOCATES}{self._tool} {vocabulary.CON}(?: it)?"
+        against = re.compile(opponent + END_OF_WORD, re.IGNORECASE).search(text, opening.end())
+        tools = self._specs(opening["tool"])
+        says: Instructions = {"format": format}
+        if against and against.start() <= end:
+            stance, end = text[opening.end() : against.start()], against.end()
+            says["tools"] = tools + self._specs(against[0])
+            says["stances"] = (stance, f"not {stance}")
+        else:
+            says["tools"] = tools
+            says["stances"] = (text[opening.end() : end],)
         return Phrase(end, says, sure=True)
 
     def opinion(self, text: str, at: int) -> Phrase | None:
@@ -153,7 +184,8 @@ class ToolPhrases:
             written = re.findall(self._tool, found[0], re.IGNORECASE | re.ASCII)
             opposed = bool(re.search(f" (?:{vocabulary.VERSUS}) ", found[0], re.IGNORECASE))
             alone = len(lists) == len(written) == 1
-            if any(map(self._is_often_a_subject, written)) and (alone or opposed):
+            seated = opposed and match(vocabulary.THEN_THE_TOPIC, topic, found.end())
+            if any(map(self._is_often_a_subject, written)) and (alone or opposed) and not seated:
                 continue
             yield Mention(found.start(), found.end(), tuple(map(self._tool_of, written)), opposed)
 

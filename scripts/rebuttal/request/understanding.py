@@ -35,6 +35,8 @@ def understood(options: Options, settings: Settings) -> Options:
         options = _warned_of_tools_in_the_topic(options, words, settings)
     options = _with_everyone(options, settings)
     options = _with_a_format(_with_stances(options, words), words.format)
+    if options.format == formats.FOR_ASKING:  # nobody has a second turn in which to use an answer
+        options = replace(options, no_questions=True)
     if options.rounds is None and words.deep:
         options = replace(options, rounds=formats.get_format(options.format or "").rounds.deep)
     return options
@@ -71,6 +73,7 @@ def _without_the_doubtful(options: Options, words: Words, settings: Settings) ->
 
 def _warned_of_tools_in_the_topic(options: Options, words: Words, settings: Settings) -> Options:
     chosen = [*options.tools, options.judge or "", *options.without]
+    chosen += stances.compared(words.topic)  # these are plainly the subject
     heeded = {tool_in(spec, settings.tools) for spec in chosen}
     names = [name for name in words.maybe_tools if name not in heeded]
     if not names:
@@ -102,7 +105,7 @@ def _with_everyone(options: Options, settings: Settings) -> Options:
 
 def _with_stances(options: Options, words: Words) -> Options:
     """Each option of a comparison gets an advocate, where the seats allow it."""
-    if len(options.stances) > 1 and not options.topic:
+    if (words.stances or len(options.stances) > 1) and not options.topic:
         return replace(options, topic=stances.as_a_question(options.stances))
     compared = stances.compared(words.topic)
     format = options.format or words.format or formats.USUAL_FOR_MANY

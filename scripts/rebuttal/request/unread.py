@@ -40,7 +40,8 @@ class Leftovers:
         for mention in self._tools.mentions(self._text):
             _, before, after = self._around(mention)
             is_negated = _has(vocabulary.NEGATION, f"{before} {after}")
-            if is_negated and not self._is_the_subject(mention):
+            is_unavailable = _has(vocabulary.UNAVAILABLE, after)
+            if (is_negated or is_unavailable) and not self._is_the_subject(mention):
                 names += mention.tools
         return tuple(dict.fromkeys(names))
 
@@ -95,6 +96,8 @@ class Leftovers:
             return False
         if self._announced and not earlier:
             return True
+        if match(vocabulary.THEN_THE_REQUEST, self._text, mention.end + len(after)):
+            return False
         if _has(vocabulary.WEIGHING, f"{' '.join(earlier[-1:])} {before}") and mention.opposed:
             return True
         if match(vocabulary.ASKS_OF_US, before):

@@ -68,6 +68,8 @@ ASKS_AN_OPINION = (
     f"(?:see |find out )?what TOOLS {_THINK}{_THEN_A_TOPIC}",
     f"TOOLS[,:] what do you {_THINK}",
     "TOOLS (?:to )?weigh in",
+    "(?:check(?: (?:it|this))? with|run (?:it|this) (?:by|past)) TOOLS(?=:| (?:whether|if)\\b)",
+    "(?<=ask )TOOLS(?= (?:how|what) (?:it|they) would\\b)",
     r"(?<=ask )TOOLS(?= (?:is|are|was|will|would|could)\b)",
     f"(?:for an? )?(?:second|2nd) opinions?{_THEN_A_TOPIC}",
 )
@@ -80,7 +82,8 @@ INVITATION = "have|get|let|ask|make|pit|with|between|using|use|panel(?: of)?"
 WEAK_INVITATION = "use"  # "use A and B or only one?" is a topic
 AFTER_WEAK_INVITATION = " to|,? about"
 FILLER = _any_of(
-    "please|(?:can|could) (?:you|(?:i|we)(?= get| have))|i want|i need|i['’]d like|give me|let['’]s",
+    "please|(?:can|could) (?:you|(?:i|we)(?= get| have))",
+    "i want|i need|i['’]d like|give me|let['’]s",
     "to|them|both|too|also|and|then|an?|the|start|run|do|hold",
     "should(?= (?:debate|argue|discuss))",
     "(?<=rounds )of|(?<=round )of",
@@ -140,7 +143,8 @@ EVERYONE_BUT = f"{EVERYONE} {_BUT} TOOLS"
 LEAVES_OUT = (
     f"{_DO_NOT} (?:{_USE}|want(?: to {_USE})?|send (?:\\w+ ){{1,2}}to) TOOLS",
     "(?:without|not)(?: (?:with|using|asking|involving))? TOOLS",
-    "(?:no|neither|exclud(?:e|ing)|skip(?:ping)?|avoid(?:ing| using)?|omit|leav(?:e|ing) out) TOOLS",
+    "(?:no|neither|exclud(?:e|ing)|skip(?:ping)?|avoid(?:ing| using)?|omit) TOOLS",
+    "leav(?:e|ing) out TOOLS",
     "(?:leav(?:e|ing)|keep(?:ing)?) TOOLS out(?: of (?:it|this))?",
     f"(?:(?:with|use|using|ask) )?any(?:one|body|thing| tools?| models?) {_BUT} TOOLS",
     "except(?: for)? TOOLS",
@@ -153,6 +157,7 @@ ADVOCATES = "(?:(?:to|should|will) )?" + _any_of(
     "defend(?:s|ing)?|champions?|backs?|takes?|advocates?",
     r"argu(?:es?|ing)(?! (?:for|against|with|about|over|on|and|it|this)\b)",
 )
+ADVOCATES_ALONE = "argu.* (?:for|of|that)|advocat|make"  # "A takes too long" gives no stance
 BETWEEN_ADVOCATES = f"(?:[,;.]? (?:and|while|but|{VERSUS})|[,;.]) "
 AFTER_A_STANCE = r"[,;:?!](?= |$)|\.(?= |$)| about | [—–-] | for (?=\w+ rounds?\b)|$"
 COMPARE = "(?:please )?compare"
@@ -177,6 +182,9 @@ BETWEEN_CLAUSES = r"[,;:.?!] | [—–-] | \(| and (?=(?:ask|let|have|get|bring|
 WEIGHING = r"\b(?:which|better|best|cheaper|faster|choose|prefer|replace|switch|migrate|compare)\b"
 OF_A_SEAT = r"\b(?:debate|opinion|weigh in)\b|\b(?:too|as well)\W*$"
 NEGATION = r"\b(?:not|never|without|avoid|exclude|dont)\b|n['’]t\b"
+UNAVAILABLE = r"\b(?:is|are) (?:down|unavailable|rate[- ]limited|out of (?:quota|credits?))\b"
+THEN_THE_REQUEST = r"[,;:.] (?:(?:so|just|please) )*(?:debate|discuss)\b"  # "A is slow, debate X"
+THEN_THE_TOPIC = r"(?: \S+)? about"  # "A vs B mini about X"
 ASKS_OF_US = "(?:can|could|would|will) you"
 ASKS_ABOUT = f"{QUESTION}|is|are|will|would|could"
 SAID_OF_A_SUBJECT = r" (?:or|is|are|was|were|has|costs?|too \w+|api|sdk)"

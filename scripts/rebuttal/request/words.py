@@ -47,9 +47,13 @@ class Words:
     unread: tuple[str, ...] = ()  # as warnings
 
     def and_also(self, says: Instructions) -> "Words":
-        """With one more phrase. A tool that was left out stays out."""
-        without = self.without + says.get("without", ())
-        return replace(replace(self, **says), without=without)
+        """With one more phrase. A tool that was left out stays out, and one that sat still sits."""
+        words = replace(replace(self, **says), without=self.without + says.get("without", ()))
+        if "stances" in says:
+            advocates = {spec.partition(":")[0] for spec in words.tools}
+            others = [spec for spec in self.tools if spec.partition(":")[0] not in advocates]
+            words = replace(words, tools=(*words.tools, *others))
+        return words
 
     @property
     def instructs(self) -> bool:
@@ -83,11 +87,12 @@ class Grammar:
         topic = _unquoted(topic.strip())
         leftovers = Leftovers(topic, self._tools, words.announced)
         leftovers.refuse_a_slip()
+        in_stances = Leftovers(", ".join(words.stances), self._tools, announced=False)
         return replace(
             words,
             topic=topic,
-            maybe_tools=leftovers.tools(),
-            maybe_without=leftovers.left_out(),
+            maybe_tools=tuple(dict.fromkeys(leftovers.tools() + in_stances.tools())),
+            maybe_without=tuple(dict.fromkeys(leftovers.left_out() + in_stances.left_out())),
             unread=leftovers.warnings(after_instructions=start > 0),
         )
 
