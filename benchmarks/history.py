@@ -1,6 +1,7 @@
 """How long `debate list WORD` takes among 5,000 saved runs: python benchmarks/history.py"""
 
 import json
+import resource
 import shutil
 import tempfile
 from pathlib import Path
@@ -41,7 +42,7 @@ def main(folder):
             shutil.copyfile(model / name, copy / name)
     print(f"{RUNS:,} journals of {(model / 'journal.jsonl').stat().st_size // 1024} KB\n")
 
-    rows = [("Summaries saved by", "Search for", "Seconds")]
+    rows = [("Summaries saved by", "Search for", "Seconds", "CPU seconds")]
     rows += searches(world, "this version")
     for path in world.runs.glob("*/summary.json"):
         saved = json.loads(path.read_text())
@@ -52,10 +53,20 @@ def main(folder):
 def searches(world, version):
     rows = []
     for name, (word, found) in SEARCHES.items():
-        seconds = [timed(world.debate, "list", word) for _ in range(REPEATS)]
+        seconds, cpu_seconds = [], []
+        for _ in range(REPEATS):
+            before = cpu_of_children()
+            seconds.append(timed(world.debate, "list", word))
+            cpu_seconds.append(cpu_of_children() - before)
         assert len(world.json("list", word)["runs"]) == found
-        rows.append((version, name, spread(seconds)))
+        rows.append((version, name, spread(seconds), spread(cpu_seconds)))
     return rows
+
+
+def cpu_of_children():
+    """Unlike the clock, this hardly moves with whatever else the machine is doing."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 if __name__ == "__main__":

@@ -147,6 +147,15 @@ def test_sides_that_agree_are_told_so_and_nobody_is_crowned(world):
         assert not re.search(r"Winner|\bwon\b|close call", view)
 
 
+def test_an_agreed_consensus_says_so_once_and_offers_no_rest_that_is_not_there(world):
+    world.script(*release.RULES)
+    told = world.debate(*REQUESTS["consensus"], "--host").out
+    assert "message 4, codex (b): [CONFIRM]" in told
+    for view in (told, world.debate("export").out):
+        assert view.count("confirmed") == view.count("4 calls · ") == 1
+        assert "--full" not in view
+
+
 def test_full_adds_the_rest_to_a_new_run_to_show_and_to_export(world):
     objections = (
         '[OBJECTION high: No copy]\nSee plan.md:3 "one Redis node" and gone.py:9 "nothing".\n'
@@ -169,7 +178,7 @@ def test_full_adds_the_rest_to_a_new_run_to_show_and_to_export(world):
         assert not any(folded in each for each in briefs)
     for brief in briefs:
         assert "- O1 (blocker, maintained): No copy\n  - Granted: A backup would help." in brief
-        assert "O2 merged into O1" in brief
+        assert "**Objections settled:** O2 merged into O1\n" in brief
         assert "not found:** `gone.py:9`" in brief
 
 

@@ -1,5 +1,7 @@
 """What a report says of the objections."""
 
+from collections.abc import Collection
+
 from rebuttal.model.objections import SEVERITIES, Objection, standing_for
 from rebuttal.model.run import Run
 from rebuttal.text.words import one_line
@@ -13,6 +15,7 @@ STATUSES = {
     "dismissed": "dismissed",
 }
 LAST_WORDS = {"concede_in_part": "conceded in part", "defend": "defended", "maintain": "maintained"}
+UNSETTLED = ("open", "escalated")
 MOST_IDS = 3
 
 
@@ -76,12 +79,12 @@ def _item(objection: Objection, label: str) -> str:
     return item
 
 
-def tally(run: Run) -> str:
+def tally(run: Run, leaving_out: Collection[str] = ()) -> str:
     """As in "O1 still open; O2, O4 conceded; O3 merged into O1"."""
     parts = []
     for status, words in STATUSES.items():
         ids = [each.id for each in with_status(run, status)]
-        if ids:
+        if ids and status not in leaving_out:
             which = ", ".join(ids) if len(ids) <= MOST_IDS else len(ids)
             parts.append(f"{which} {words}")
     merged = with_status(run, "merged")

@@ -30,6 +30,7 @@ UNASKED = "Questions that were not put to you"
 WOULD_CHANGE = "What would change it"
 DISAGREEMENTS = "Disagreements"
 EXPERIMENT = "What would settle it"
+OBJECTIONS = "Objections"
 
 TONES: dict[Outcome | None, Tone] = {
     "APPROVED": "good",
@@ -46,9 +47,9 @@ QUALITY = {
     "depth": "depth",
 }
 ORDERS = {
-    True: "The judge ruled the same with the cases in both orders.",
-    False: "A close call: the judge's ruling changed with the order of the cases.",
-    None: "One reading, with no check in the other order.",
+    True: "The judge ruled the same whichever side it read first.",
+    False: "A close call: it mattered which side the judge read first.",
+    None: "The judge ruled once, with no second reading.",
 }
 
 
@@ -84,6 +85,14 @@ def report(run: Run, verdict: Verdict, full: bool = True) -> Report:
     return replace(told, sections=sections)
 
 
+def has_more(run: Run, verdict: Verdict) -> bool:
+    """Whether the whole report says anything that its first screen does not."""
+    if run.request.change:
+        return False
+    recorded = run.objections or run.citations or run.probes
+    return bool(recorded or report(run, verdict, full=False).rest)
+
+
 def _heading(run: Run, verdict: Verdict) -> str:
     heading = run.presentation.heading
     if verdict.outcome:
@@ -113,7 +122,7 @@ def _facts(run: Run, verdict: Verdict) -> dict[str, str]:
     if run.partial:
         facts["Partial"] = f"Some turns are missing; the arguing ended because {run.ended}."
     if not run.request.change:
-        facts["Objections"] = ledger.tally(run)
+        facts[OBJECTIONS] = ledger.tally(run)
     facts |= lineage(run)
     return {name: text for name, text in facts.items() if text}
 
@@ -123,9 +132,9 @@ def _result(run: Run, verdict: Verdict) -> dict[str, str]:
     facts = {}
     orders = ORDERS[verdict.order_stable]
     if verdict.agreed:
-        facts["They agree"] = "The sides ended on the same course."
+        facts["Sides"] = "They agree."
         if verdict.order_stable is not None:
-            orders = "The judge found so with the cases in both orders."
+            orders = "The judge found so whichever side it read first."
     elif verdict.winner:
         stance = run.seats[verdict.winner].stance
         name = run.name(verdict.winner)
@@ -226,6 +235,10 @@ def _with_a_short_head(run: Run, verdict: Verdict, whole: Report) -> Report:
         facts[EXPERIMENT] = brevity.shortened(facts[EXPERIMENT], LONGEST_EXPERIMENT)
     if facts != whole.facts:
         rest[EXPERIMENT] = _flat([whole.facts[EXPERIMENT]])
+    # Those that are open or escalated have sections of their own.
+    facts.pop(OBJECTIONS, None)
+    if settled := ledger.tally(run, leaving_out=ledger.UNSETTLED):
+        facts["Objections settled"] = settled
     if not_found := _not_found(run):
         facts["Cited but not found"] = not_found
     footnotes = [*in_brief(run), *about(run), spent(run, tokens=False)]
@@ -291,10 +304,17 @@ def judges_kin(run: Run) -> list[str]:
     return [f"The judge ({judge.tool}) shares a model family with {sides}, and may favour it."]
 
 
+def _ending_is_plain(run: Run) -> bool:
+    """Whether the rest of the report shows why the run ended."""
+    if run.partial or run.presentation.quotes_its_turns:
+        return True
+    return bool(run.verdict and run.verdict.agreed and JUDGE not in run.seats)
+
+
 def about(run: Run) -> list[str]:
     """How the run went."""
     lines = []
-    if run.ended and not run.partial:  # else the facts say it
+    if run.ended and not _ending_is_plain(run):
         lines.append(f"The debate ended because {run.ended}.")
     if run.request.scripted:
         lines.append("The speakers were scripted: this is a demo, and no model was called.")

@@ -42,6 +42,8 @@ def spent(run: Run, tokens: bool = True) -> str:
     """What the run has used, and what no tool reported."""
     calls, *known = figures(run.usage, tokens)
     parts = [calls, duration(run.usage.seconds), *known]
+    if run.request.scripted or not run.usage.calls:  # there was nothing to report
+        return " · ".join(parts)
     if tokens and run.usage.tokens_in is None:
         parts.append("tokens not reported")
     if run.usage.cost_usd is None:
@@ -127,7 +129,8 @@ def stage_of(turn: Turn) -> str:
 
 def turn_line(turn: Turn) -> str:
     """A turn in one line."""
-    said = clip(turn.gist, 120) if turn.argues else "done"
+    # A turn of markers alone, such as [CONFIRM], has no gist.
+    said = clip(turn.gist or turn.text, 120) if turn.argues else "done"
     line = f"{turn.stage}, {turn.tool} ({turn.role}): {said}"
     return f"{line} [{turn.did}]" if turn.did else line
 

@@ -6,7 +6,8 @@ from rebuttal.model.run import Run
 from rebuttal.text.markdown import inert, inert_after, inert_line
 from rebuttal.text.words import clip
 from rebuttal.views.markdown import bullets, detail, objections, turn_text, verdict_text
-from rebuttal.views.state import seats_and_format, spent, state_in_words, turn_title, unquoted_turns
+from rebuttal.views.report import has_more
+from rebuttal.views.state import seats_and_format, state_in_words, turn_title, unquoted_turns
 
 
 def transcript(run: Run, full: bool = True) -> str:
@@ -19,13 +20,13 @@ def transcript(run: Run, full: bool = True) -> str:
     blocks += ["## Topic", inert(request.topic), *_turns_and_questions(run, full)]
     if run.chat:
         blocks += ["## Chat", *(_exchange(run, exchange) for exchange in run.chat)]
-    return "\n\n".join([*blocks, "---", spent(run)]) + "\n"
+    return "\n\n".join(blocks) + "\n"
 
 
 def _result(run: Run, full: bool) -> list[str]:
     if run.verdict:
         blocks = [verdict_text(run, run.verdict, full=full)]
-        if not (full or run.request.change):
+        if not full and has_more(run, run.verdict):
             blocks.append("Export this run with `--full` for the whole report.")
             if run.objections:
                 blocks += ["## Objections", objections(run)]

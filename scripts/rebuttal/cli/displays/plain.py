@@ -17,7 +17,7 @@ from rebuttal.text.words import clip, duration
 from rebuttal.views import state
 from rebuttal.views.markdown import AS_WRITTEN, verdict_text
 from rebuttal.views.probes import outcome
-from rebuttal.views.report import citation_line
+from rebuttal.views.report import citation_line, has_more
 
 HEARTBEAT = 60.0  # seconds of silence, after which we say that the run is alive
 
@@ -124,6 +124,6 @@ class Display:
 
     def _closing(self, run: Run, room: float = math.inf) -> str:
         text = state.closing(run, self._commands, room)
-        if run.verdict and not (self._full or run.request.change):
+        if run.verdict and not self._full and has_more(run, run.verdict):
             return f"Whole report: {self._commands.on(run, 'show', '--full')}\n{text}"
         return text
