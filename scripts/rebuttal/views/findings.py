@@ -55,7 +55,11 @@ def heading(finding: Finding) -> str:
 def in_a_line(run: Run, finding: Finding) -> str:
     """A dismissed finding, with the reason."""
     finders = " and ".join(run.name(role) for role in finding.found_by)
-    results = [f"Probe {probes.outcome(run.probes[id])}" for id in finding.probes]
+    results = []
+    for id in finding.probes:
+        is_the_reason = finding.status == "fixed" and run.probes[id].shows == "passes"
+        if not (is_the_reason and id in finding.why):
+            results.append(f"Probe {probes.outcome(run.probes[id])}")
     return " ".join([f"{heading(finding)}, from {finders}.", clip(finding.why, 400), *results])
 
 

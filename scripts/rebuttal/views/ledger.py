@@ -59,12 +59,13 @@ def with_status(run: Run, status: str) -> list[Objection]:
     return sorted(found, key=lambda each: SEVERITIES.index(each.severity))
 
 
-def still_open(run: Run) -> list[str]:
-    """An item for each objection that nothing has settled."""
-    return [
-        _item(each, f"{each.id} ({each.severity}, {_last_word(each)})")
-        for each in with_status(run, "open")
-    ]
+def still_open(run: Run, told: Collection[str]) -> list[str]:
+    """An item for each objection that nothing has settled, unless a line of `told` quotes it."""
+    items = []
+    for each in with_status(run, "open"):
+        if not any(f"{each.id}: {each.title}" in line for line in told):
+            items.append(_item(each, f"{each.id} ({each.severity}, {_last_word(each)})"))
+    return items
 
 
 def escalated(run: Run) -> list[str]:

@@ -30,7 +30,6 @@ UNASKED = "Questions that were not put to you"
 WOULD_CHANGE = "What would change it"
 DISAGREEMENTS = "Disagreements"
 EXPERIMENT = "What would settle it"
-OBJECTIONS = "Objections"
 
 TONES: dict[Outcome | None, Tone] = {
     "APPROVED": "good",
@@ -73,7 +72,7 @@ def report(run: Run, verdict: Verdict, full: bool = True) -> Report:
         heading=_heading(run, verdict),
         tone=_tone(run, verdict),
         answer=verdict.recommendation,
-        facts=_facts(run, verdict),
+        facts=_facts(run, verdict, full),
         sections=_formats_own(run, verdict),
     )
     if run.request.change:  # its findings take the place of our sections
@@ -113,18 +112,29 @@ def _tone(run: Run, verdict: Verdict) -> Tone:
 
 def _scope(run: Run, change: Change) -> str:
     size = f"{count(len(change.files), 'file')}, +{change.added:,} −{change.removed:,}"
+    if not run.usage.calls:
+        return f"Checked {change.summary} ({size}) without a model · {spent(run)}"
     reviewers = " and ".join(seat.spec for seat in run.debaters)
     return f"Reviewed {change.summary} ({size}) with {reviewers} · {spent(run)}"
 
 
-def _facts(run: Run, verdict: Verdict) -> dict[str, str]:
+def _facts(run: Run, verdict: Verdict, full: bool) -> dict[str, str]:
     facts = _result(run, verdict) | {"Checked by code": " ".join(verdict.notes)}
     if run.partial:
         facts["Partial"] = f"Some turns are missing; the arguing ended because {run.ended}."
     if not run.request.change:
-        facts[OBJECTIONS] = ledger.tally(run)
+        facts |= _objections(run, full)
     facts |= lineage(run)
     return {name: text for name, text in facts.items() if text}
+
+
+def _objections(run: Run, full: bool) -> dict[str, str]:
+    """A first screen has sections for those that are unsettled, and for what a new run changed."""
+    if full:
+        return {"Objections": ledger.tally(run)}
+    if run.request.parent:
+        return {}
+    return {"Objections settled": ledger.tally(run, leaving_out=ledger.UNSETTLED)}
 
 
 def _result(run: Run, verdict: Verdict) -> dict[str, str]:
@@ -199,8 +209,7 @@ def _first_screen(run: Run, verdict: Verdict, whole: Report) -> Report:
     reasons = []
     for paragraph in brevity.paragraphs(verdict.reasoning):
         reasons += brevity.sentences(paragraph)
-    still_open = ledger.still_open(run) or disagreements(run, verdict)
-    leading = _leading(run, verdict, reasons, still_open)
+    leading = _leading(run, verdict, reasons, _still_open(run, verdict))
     everything = brevity.without_repeats(leading | _folded(run, verdict), whole.answer)
 
     told = _with_a_short_head(run, verdict, whole)
@@ -224,6 +233,13 @@ def _first_screen(run: Run, verdict: Verdict, whole: Report) -> Report:
     return replace(told, sections=sections, rest=rest)
 
 
+def _still_open(run: Run, verdict: Verdict) -> list[str]:
+    """The open objections or, where there are none, the points on which the sides differ."""
+    if not ledger.with_status(run, "open"):
+        return disagreements(run, verdict)
+    return ledger.still_open(run, told=verdict.sections.get(run.presentation.to_do, []))
+
+
 def _with_a_short_head(run: Run, verdict: Verdict, whole: Report) -> Report:
     """Only a judge's summing-up is cut. Without a judge, the answer is the speakers' own work."""
     answer, facts, rest = whole.answer, dict(whole.facts), {}
@@ -235,10 +251,6 @@ def _with_a_short_head(run: Run, verdict: Verdict, whole: Report) -> Report:
         facts[EXPERIMENT] = brevity.shortened(facts[EXPERIMENT], LONGEST_EXPERIMENT)
     if facts != whole.facts:
         rest[EXPERIMENT] = _flat([whole.facts[EXPERIMENT]])
-    # Those that are open or escalated have sections of their own.
-    facts.pop(OBJECTIONS, None)
-    if settled := ledger.tally(run, leaving_out=ledger.UNSETTLED):
-        facts["Objections settled"] = settled
     if not_found := _not_found(run):
         facts["Cited but not found"] = not_found
     footnotes = [*in_brief(run), *about(run), spent(run, tokens=False)]

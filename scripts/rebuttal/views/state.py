@@ -68,6 +68,8 @@ def _setting(request: Request, seated: Iterable[Seat], presentation: Presentatio
     length = f"up to {presentation.length(request)}"
     if request.follows:
         length = request.follows.length(request.rounds)
+        if not request.most_calls:  # nobody speaks
+            return [f"Format: {request.format}, {length}"]
     return [f"Seats: {seats}", f"Format: {request.format}, {length}, {request.effort} effort"]
 
 
