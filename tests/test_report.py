@@ -2,13 +2,14 @@
 
 import html
 import io
+import json
 import re
 from dataclasses import replace
 
 import pytest
 from rich.console import Console
 from rig import release
-from rig.world import REQUESTS
+from rig.world import PLAN, REQUESTS
 
 from rebuttal.service import history
 from rebuttal.views import brevity, terminal
@@ -154,6 +155,19 @@ def test_an_agreed_consensus_says_so_once_and_offers_no_rest_that_is_not_there(w
     for view in (told, world.debate("export").out):
         assert view.count("confirmed") == view.count("4 calls · ") == 1
         assert "--full" not in view
+
+
+def test_a_recheck_gives_each_objection_its_title_once(world):
+    world.debate(*REQUESTS["review"])
+    world.write("plan.md", f"{PLAN}We add a replica.\n")
+    rulings = [
+        {"id": id, "explanation": f"I read {id}.", "ruling": ruling}
+        for id, ruling in {"O1": "fixed", "O2": "stands"}.items()
+    ]
+    world.script({"turn": "recheck/*", "say": json.dumps({"rulings": rulings})})
+    told = world.debate("recheck", "--quiet").out
+    assert told.count("A fault that critic1 found") == told.count("A fault that critic2 found") == 1
+    assert "Objections settled" not in told
 
 
 def test_full_adds_the_rest_to_a_new_run_to_show_and_to_export(world):

@@ -19,6 +19,7 @@ Tone = Literal["good", "doubtful", "bad", "neutral"]
 
 FIRST_SCREEN = 200  # words
 LONGEST_ANSWER = 55
+LONGEST_HEADLINE = 80
 LONGEST_EXPERIMENT = 25
 MOST_REASONS = 4
 MOST_PLACES = 3  # of citations that were not found
@@ -64,6 +65,11 @@ class Report:
     scope: str = ""  # for a change: what was reviewed, by whom, and at what cost
     footnotes: list[str] = field(default_factory=list)  # on a first screen: how the run went
     rest: Sections = field(default_factory=dict)  # what a first screen cut short or left out
+
+    @property
+    def has_a_headline(self) -> bool:
+        """Whether the answer is one short paragraph, which may be set in bold."""
+        return "\n\n" not in self.answer and brevity.size(self.answer) <= LONGEST_HEADLINE
 
 
 def report(run: Run, verdict: Verdict, full: bool = True) -> Report:

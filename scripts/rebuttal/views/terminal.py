@@ -21,7 +21,7 @@ from rebuttal.model.verdict import Verdict
 from rebuttal.text.markdown import inert, inert_line
 from rebuttal.text.words import count, duration, one_line
 from rebuttal.views import markdown
-from rebuttal.views.brevity import shortened, size
+from rebuttal.views.brevity import shortened
 from rebuttal.views.probes import outcome
 from rebuttal.views.report import DECIDE, Report, citation_line, is_a_close_call
 from rebuttal.views.state import figures, numbered_options, still_open
@@ -45,8 +45,7 @@ SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 BEFORE_A_MARKER = re.compile(r"\n(?=\**\[[A-Z_]{4,})")
 MOST_CHECKS = 20
 MOST_LIVE_LINES = 6
-LONGEST_BOLD_ANSWER = 80  # words
-LONGEST_RECAP = 30
+LONGEST_RECAP = 30  # words
 
 
 class _Heading(Heading):
@@ -132,9 +131,8 @@ def question_panel(run: Run, question: Question) -> RenderableType:
 
 def verdict_panel(told: Report) -> RenderableType:
     """The answer and its sections, with no more blank lines than set them apart."""
-    is_short = size(told.answer) <= LONGEST_BOLD_ANSWER
     parts: list[RenderableType] = [
-        Padding(Prose(inert(told.answer)), pad=0, style="bold" if is_short else "none")
+        Padding(Prose(inert(told.answer)), pad=0, style="bold" if told.has_a_headline else "none")
     ]
     lines = [f"**{name}:** {inert_line(text)}" for name, text in told.facts.items()]
     if told.scope:
