@@ -44,6 +44,7 @@ def test_a_plan_goes_back_once_for_each_prompt_and_only_while_the_gate_is_on(wor
     world.script(BLOCKED)
     world.configure({"review": {"strategist_rounds": 4, "critic_rounds": 4}})
     assert "is off" in world.debate("gate").out
+    assert "would not see --config" in world.debate("gate", "on", "--config", "plan.md", exit=2).err
     assert "at most 13 calls" in world.debate("gate", "on").out
 
     reason = hook(world)
@@ -81,8 +82,11 @@ def test_while_it_is_off_the_hook_needs_and_writes_nothing_whatever_the_project_
     done = subprocess.run(command, input=event(world), env=env, **options)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert not list(world.home.iterdir())
+
     # Python exits 2 for a script that is gone, which the host would take for a denial.
-    assert subprocess.run(command, env=world.env, **options).returncode == 0
+    switched_on = world.env | {"XDG_CONFIG_HOME": str(world.project / ".config")}
+    done = subprocess.run(command, env=switched_on, **options)
+    assert (done.returncode, "can't open file" in done.stderr) == (0, True)
 
 
 def test_it_keeps_to_the_configs_budget_seats_and_allow(gated):

@@ -25,7 +25,9 @@ def address():
 
 
 @pytest.fixture
-def gated(real):
+def gated(real, address):
+    real.host("claude", "plugin", "install", "debate", "--marketplace", address)
+    real.models.respond = a_planner
     seats = {"strategist": "scripted", "judge": "scripted"}
     real.configure(
         {
@@ -93,9 +95,15 @@ def reviews(real):
     return len(list(real.runs.glob("*/journal.jsonl")))
 
 
-def test_each_prompt_gets_one_review_and_escape_ends_it(gated, address):
-    gated.host("claude", "plugin", "install", "debate", "--marketplace", address)
-    gated.models.respond = a_planner
+def test_while_it_is_off_the_plan_is_offered_as_usual(gated):
+    gated.debate("gate", "off")
+    with in_plan_mode(gated, "Plan the move.") as screen:
+        screen.expect(DIALOG)
+        assert "error" not in screen.before.lower()
+    assert not gated.calls()
+
+
+def test_each_prompt_gets_one_review_and_escape_ends_it(gated):
     with in_plan_mode(gated, "Plan the move.") as screen:
         screen.expect(DIALOG)
         heard = "".join(request.text for request in gated.models.requests)

@@ -26,6 +26,11 @@ def main(call: Invocation) -> int:
         return 0
     refuse_to_nest()
     call.refuse_extra_words()
+    if call.args.config or call.args.runs_dir:
+        raise UsageError(
+            "The gate's hook would not see --config or --runs-dir. Put the settings in your own "
+            "config, or in a trusted project's."
+        )
     action = next(iter(call.args.words), "status").lower()
     if action not in ACTIONS:
         raise UsageError(f'There is no "debate gate {action}". {did_you_mean(action, ACTIONS)}')

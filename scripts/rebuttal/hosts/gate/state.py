@@ -10,7 +10,7 @@ from pathlib import Path
 from rebuttal.request.trust import config_home
 from rebuttal.text.writing import write_atomic
 
-# A file, since the launcher must see it without a YAML parser, and no project may write it.
+# A file, since hooks.json and the launcher look for it first, and no project may write it.
 SWITCH = "gate.on"
 REMEMBERED_FOR = 30 * 24 * 3600  # seconds
 
