@@ -121,6 +121,22 @@ def test_a_probe_that_always_passed_shows_no_fix(world, repository):
     assert statuses(probed(world))["O1"] == "confirmed"
 
 
+def test_a_kill_9_while_git_copies_a_tree_leaves_nothing_once_resumed(world, repository):
+    review(world)
+    repository.write({"total.sh": FIXED})
+    link, git = world.bin / "git", program("git")
+    link.unlink()
+    kills = "if '-u' in sys.argv: os.kill(os.getppid(), 9); sys.exit()"
+    world.program("git", f"import os, sys\n{kills}\nos.execv({git!r}, sys.argv)\n")
+    world.debate("recheck", "--probes-only", exit=-9)
+    assert list(world.tmp.rglob("debate-git-*"))
+
+    link.unlink()
+    link.symlink_to(git)
+    assert statuses(world.json("resume"))["O1"] == "fixed"
+    assert not list(world.tmp.iterdir())
+
+
 # Every kind of target
 
 

@@ -163,6 +163,29 @@ def test_what_cannot_be_done_is_refused_before_any_call_or_run(world):
     assert not world.calls() and len(list(world.runs.glob("*/journal.jsonl"))) == 1
 
 
+def test_a_resume_in_the_background_does_not_show_the_old_failure(world):
+    world.script({"turn": "r2/*", "exit": 1})
+    world.debate(*REQUESTS["challenge"], exit=1)
+    world.script({"before": "time.sleep(60)"})
+    resumed = world.json("resume", "--background", exit=75)
+    world.debate("cancel")
+    assert (resumed["state"], resumed.get("error")) == ("running", None)
+
+
+def test_a_second_opinion_takes_a_further_question_but_no_judge(inside):
+    world = inside
+    world.debate("ask", "codex,gemini", "Is caching wise?")
+    assert "has no judge" in world.debate("reopen", "--judge", "claude", exit=2).err
+    new_calls(world)
+    new = world.json("reopen", NEWS)
+
+    assert sorted(call.tool for call in world.calls()) == ["codex", "gemini"]
+    assert all(NEWS in call.prompt and "Is caching" in call.prompt for call in world.calls())
+    assert new["verdict"]["winner"] is None
+    assert new["final_judgment"].count("taken in reopen1-r1") == 2
+    resumes_from_every_prefix(world, new)
+
+
 def test_allow_binds_a_reopening_a_chat_and_a_replacement(world):
     finish(world, "challenge", "--judge", "claude")
     world.configure({"allow": ["claude", "codex"]})

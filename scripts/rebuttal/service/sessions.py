@@ -47,6 +47,7 @@ from rebuttal.service.run_files import save_run_files
 from rebuttal.service.tools import InstallExtra, settings_for, toolbox_for
 from rebuttal.store.progress import save_progress
 from rebuttal.store.writer import Writer, writing
+from rebuttal.workspace.git import remove_git_scratch_of
 from rebuttal.workspace.project import project_top
 
 
@@ -102,6 +103,7 @@ def end_earlier_strays(run: Run) -> None:
     if earlier and run.closed is None and not is_alive(earlier.pid, earlier.since):
         end_strays(earlier.session, earlier.since)
         remove_scratch_of(earlier.session)
+        remove_git_scratch_of(earlier.pid)
 
 
 def moved_here(run: Run) -> Amended | None:

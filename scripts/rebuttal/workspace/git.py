@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -117,13 +118,13 @@ class Git:
     @contextmanager
     def scratch_index(self) -> Iterator["Git"]:
         """The same repository with an empty, throwaway index."""
-        with tempfile.TemporaryDirectory(prefix="debate-index-") as folder:
+        with tempfile.TemporaryDirectory(prefix=_scratch_prefix(os.getpid())) as folder:
             yield self.using("core.sparseCheckout=false", GIT_INDEX_FILE=f"{folder}/index")
 
     @contextmanager
     def scratch_objects(self) -> Iterator["Git"]:
         """The same repository, whose new objects are thrown away unless they are kept."""
-        with tempfile.TemporaryDirectory(prefix="debate-objects-") as folder:
+        with tempfile.TemporaryDirectory(prefix=_scratch_prefix(os.getpid())) as folder:
             alternates = Path(folder, "info/alternates")
             alternates.parent.mkdir()
             alternates.write_bytes(os.fsencode(self.own_file("objects")))
@@ -164,6 +165,16 @@ def top_of(folder: str | Path) -> Path:
 def nul_separated(names: Iterable[str]) -> bytes:
     """Input for a command that reads `-z --stdin`, which has no limit on its length."""
     return os.fsencode("".join(f"{name}\0" for name in names))
+
+
+def remove_git_scratch_of(pid: int) -> None:
+    """Removes the throwaway indexes and objects of a process that was killed."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_scratch_prefix(pid)}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _scratch_prefix(pid: int) -> str:
+    return f"debate-git-{pid}-"
 
 
 def _no_filters(entries: list[Setting]) -> list[str]:
