@@ -150,7 +150,7 @@ def _result(run: Run, verdict: Verdict) -> dict[str, str]:
     if verdict.agreed:
         facts["Sides"] = "They agree."
         if verdict.order_stable is not None:
-            orders = "The judge found so whichever side it read first."
+            orders = "The judge found this in both of its readings."
     elif verdict.winner:
         stance = run.seats[verdict.winner].stance
         name = run.name(verdict.winner)
