@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from rebuttal.agents.nicknames import spec_for
 from rebuttal.errors import nearest
 from rebuttal.request import vocabulary
+from rebuttal.service.vocabulary import spec_for
 
 RUN_ID = re.compile(r"\d{4,8}(-[\w.-]*)?")  # "20260314-0915", or any start of an id
 THE_LATEST = ("last", "latest")

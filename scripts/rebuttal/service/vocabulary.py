@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rebuttal.agents.nicknames import spec_for
 from rebuttal.agents.preferences import MAIN_TOOLS
 from rebuttal.formats import FOR_ASKING, all_formats, format_for, get_format
 from rebuttal.formats.shared.options import Option
@@ -15,6 +16,7 @@ __all__ = [
     "format_for",
     "get_format",
     "saved_options",
+    "spec_for",
 ]
 
 
