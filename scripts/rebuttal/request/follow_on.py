@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rebuttal.errors import UsageError
-from rebuttal.formats import get_format
+from rebuttal.formats import FOR_ASKING, get_format
 from rebuttal.formats.shared.declaration import Format
 from rebuttal.formats.shared.follow_on import as_played
 from rebuttal.model.findings import Finding
@@ -87,7 +87,7 @@ def build_follow_on(
         inputs=inputs,
         output=options.output and output_path(options.output, inputs),
         comment=False,
-        no_questions=options.no_questions,
+        no_questions=options.no_questions or earlier.format == FOR_ASKING,
         on_failure=options.on_failure or "stop",
         fail_on=options.fail_on,
         fail_at=options.fail_at,
