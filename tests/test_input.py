@@ -286,7 +286,8 @@ def test_long_runs_of_spaces_and_clauses_are_read_whole(world):
         "--request-file", "ask.txt", "--context", "key.txt", "-c", "c.yaml", "--dry-run"
     )
     assert (plan["effort"], plan["rounds"]) == ("low", 3)
-    assert "redacted" in plan["warnings"][0]
+    unread, redaction = plan["warnings"][:2]
+    assert "part of the topic" in unread and "redacted" in redaction
 
 
 def test_the_prompts_say_that_the_redaction_mark_is_ours(world):
