@@ -32,6 +32,9 @@ def reached_the_verdict(real):
 
 
 def test_claude_code(real):
+    # Or its model would be called before a server that is slow to start has listed its tools.
+    real.env |= {"MCP_CONNECTION_NONBLOCKING": "0", "MCP_CONNECT_TIMEOUT_MS": "120000"}
+    real.env |= {"MCP_TIMEOUT": "120000"}
     real.host("claude", "mcp", "add", "--scope", "user", "debate", "--", *LAUNCHER, "mcp")
     follow_the_replies(real, lambda tool, arguments: Call(f"mcp__debate__{tool}", arguments))
     assert "RELAYED" in real.host("claude", "-p", "--allowedTools", "mcp__debate", input="Debate.")
