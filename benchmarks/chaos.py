@@ -177,7 +177,7 @@ class Trial:
         assert "broken" not in probes, "a blow was taken for a probe's result"
         if self.kind in PROBED and shutil.which("bwrap"):
             assert "not_run" not in probes, "a blow kept a probe from running"
-        self.tally["probes run"] += len(probes) - probes.count("not_run")
+        self.tally["probe results"] += len(probes) - probes.count("not_run")
         self.tally.update({"runs": 1, "finished turns": len(self.finished())})
         return result
 

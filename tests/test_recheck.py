@@ -67,7 +67,8 @@ def probed(world, *more, **options):
 # Probes alone
 
 
-def test_probes_alone_tell_what_a_fix_removed_with_no_tool_installed(world, repository):
+def test_probes_alone_tell_what_a_fix_removed_with_no_tool_installed(inside, repository):
+    world = inside
     old = review(world)
     parent, before = world.run, files_of(world.run)
     world.uninstall("claude", "codex", "gemini")
@@ -85,6 +86,7 @@ def test_probes_alone_tell_what_a_fix_removed_with_no_tool_installed(world, repo
     assert (world.run / "probes/P1.sh").read_text() == TOTAL + "\n"
     assert files_of(parent) == before and repository.state() == state
     assert "Still standing: O2" in world.debate("show").out
+    resumes_from_every_prefix(world, new)
 
 
 def test_a_broken_or_unrun_probe_is_never_a_fix_and_a_fault_can_come_back(world, repository):
@@ -252,6 +254,15 @@ def test_models_see_only_what_probes_leave_open_and_what_has_changed(inside, rep
         assert "$2 + $1" in call.prompt and "Callers must check." in call.prompt
         assert ("Input is unchecked" in call.prompt) == ("-check/" not in call.turn)
     resumes_from_every_prefix(world, new)
+
+
+def test_allow_binds_a_recheck_that_would_call_a_tool(world, repository):
+    review(world)
+    repository.write({"total.sh": FIXED})
+    world.configure({"allow": ["claude", "codex"]})
+    assert "allow" in world.debate("recheck", exit=2).err
+    assert statuses(probed(world))["O1"] == "fixed"
+    assert not world.calls()
 
 
 def test_a_judge_cannot_overrule_a_probe_and_both_its_readings_must_agree(world, repository):

@@ -73,7 +73,8 @@ def test_a_panel_may_gain_a_seat_and_a_role_may_be_named(world):
     assert world.calls("reopen1-r1/d") and world.calls("verdict/seated")[0].tool == "gemini"
 
 
-def test_a_judge_alone_rules_unswayed_and_needs_no_debater(world):
+def test_a_judge_alone_rules_unswayed_and_needs_no_debater(inside):
+    world = inside
     old = finish(world, "challenge", "--judge", "claude")
     world.uninstall("codex", "claude")
     label = old["seats"][1]["label"]
@@ -86,6 +87,7 @@ def test_a_judge_alone_rules_unswayed_and_needs_no_debater(world):
     assert not any(old["verdict"]["recommendation"] in call.prompt for call in calls)
     assert new["verdict"]["winner"] == "challenger"
     assert f"The recommendation was: {old['final_judgment']}" in new["verdict"]["changed"]
+    resumes_from_every_prefix(world, new)
 
 
 def test_a_new_ruling_on_a_partial_debate_is_partial(world):
@@ -93,7 +95,8 @@ def test_a_new_ruling_on_a_partial_debate_is_partial(world):
     assert world.json("reopen", "--judge", "codex")["partial"]
 
 
-def test_revise_alone_makes_one_call_and_keeps_the_verdict(world):
+def test_revise_alone_makes_one_call_and_keeps_the_verdict(inside):
+    world = inside
     old = finish(world, "review")
     edit = {"objection": "O1", "old_text": "no rollback", "new_text": "a rollback"}
     world.script({"turn": "revise/*", "say": json.dumps({"edits": [edit]})})
@@ -103,6 +106,7 @@ def test_revise_alone_makes_one_call_and_keeps_the_verdict(world):
     assert new["final_judgment"] == old["final_judgment"]
     assert "There is a rollback." in (world.run / "revised_plan.md").read_text()
     assert "no rollback" in (world.project / "plan.md").read_text()
+    resumes_from_every_prefix(world, new)
 
 
 def test_a_new_fact_can_undo_what_was_conceded(world):
