@@ -104,8 +104,8 @@ def test_deleting_a_run_leaves_nothing_of_it(world, format):
 
 def test_deleting_by_age_spares_what_is_new_live_or_not_ours(world):
     world.debate(*REQUESTS["challenge"])
-    gone, annotated = old_run(world, "gone"), old_run(world, "annotated", "panel-paused")
-    live, chatting = old_run(world, "live", "review-failed"), old_run(world, "chatting")
+    gone, annotated = old_run(world, "2020-gone"), old_run(world, "annotated", "panel-paused")
+    live, chatting = old_run(world, "2020-live", "review-failed"), old_run(world, "chatting")
     outside = old_run(world, "outside").rename(world.home / "outside")
     (world.runs / "link").symlink_to(outside)
     (gone / "calls").symlink_to(outside)
@@ -120,8 +120,8 @@ def test_deleting_by_age_spares_what_is_new_live_or_not_ours(world):
         assert "gone" in unasked.out
         assert "To delete 2 runs, add --yes" in unasked.err
         world.debate("delete", "--older-than", "4 weeks", "--dry-run", "--yes")
-        for name in ("live", "link", "foreign", outside, "../outside"):
-            world.debate("delete", "gone", name, "--yes", exit=2)
+        for names in (["link"], ["foreign"], ["../outside"], [gone, outside], [gone, live.name]):
+            world.debate("delete", *names, "--yes", exit=2)
         for age in ("30", "3m", "-1d", ""):
             world.debate("delete", f"--older-than={age}", "--yes", exit=2)
         world.debate("delete", "--yes", exit=2)
@@ -132,7 +132,7 @@ def test_deleting_by_age_spares_what_is_new_live_or_not_ours(world):
     assert "live is running, so it stays" in told
     assert f"Kept {annotated}/notes.md" in told
     lost = {str(path.relative_to(world.runs)) for path in before.keys() - after.keys()}
-    assert {name for name in lost if not name.startswith("gone")} <= {
+    assert {name for name in lost if not name.startswith(gone.name)} <= {
         "annotated/journal.jsonl",
         "annotated/chat.jsonl",
     }

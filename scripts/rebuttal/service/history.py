@@ -26,7 +26,6 @@ __all__ = [
     "find",
     "follow",
     "load",
-    "names_a_run",
     "progress_of",
     "runs_root",
     "search",
@@ -72,17 +71,6 @@ def find(
 
 def _about(root: Path, words: str, folder: str | None) -> list[Summary]:
     return [each for each in summaries(root, folder=folder) if each.is_about(words)]
-
-
-def names_a_run(runs_dir: RunsDir, word: str) -> bool:
-    """Whether a word is "last", a run's id, or in the topic of one of this project's runs."""
-    if word.lower() in THE_LATEST:
-        return True
-    root = runs_root(runs_dir)
-    try:
-        return bool(catalog.find(root, word) or _about(root, word, None))
-    except UsageError:  # it begins several ids
-        return True
 
 
 def summaries(
