@@ -97,6 +97,7 @@ def test_bad_usage_names_the_fix_before_any_call(world, line, hint):
         "recheck 20260314 --probes-only --dismiss 'O3=it is by design'",
         "recheck plan.md",
         "delete 20260314-0915 20260315 --yes",
+        "delete 20260314-091500-caching cahcing --yes",
         "delete --older-than 30d",
         "gate on",
         "mcp",

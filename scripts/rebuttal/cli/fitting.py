@@ -10,6 +10,7 @@ from rebuttal.request import vocabulary
 from rebuttal.service.vocabulary import spec_for
 
 RUN_ID = re.compile(r"\d{4,8}(-[\w.-]*)?")  # "20260314-0915", or any start of an id
+WHOLE_ID = re.compile(r"\d{8}-\d{6}-")  # which no topic would hold
 THE_LATEST = ("last", "latest")
 PATH = re.compile(r"\S*/\S*|\S+\.[A-Za-z]\w{0,7}")  # "docs/plan", "plan.md"
 NEAR_A_TOOL = 0.75
@@ -78,7 +79,7 @@ class Line:
         """A lone word at a shell is rather a mistyped run than half of a topic."""
         if all(word in (*THE_LATEST, "all") or looks_like_an_id(word) for word in self._words):
             return True
-        return self._is_a_lone_word()
+        return self._is_a_lone_word() or any(map(WHOLE_ID.match, self._words))
 
     def _switches(self) -> bool:
         return " ".join(self._words).lower() in SWITCHES or self._is_a_lone_word()
