@@ -44,7 +44,7 @@ def _run(argv: list[str], launcher: Launcher | None) -> int:
             args.runs_dir = str(runs_root(config=args.config))
     if name not in ("doctor", "gate"):  # a hook that exits 2 would block its host
         refuse_to_nest()
-    # Only this one command is loaded, so that `status` does not wait for the engine.
+    # Only this one command is loaded, so that `status` does not wait for the transports.
     command = import_module(f"rebuttal.cli.commands.{name}")
     status: int = command.main(Invocation(name, args, launcher))
     return status

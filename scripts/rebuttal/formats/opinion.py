@@ -46,6 +46,6 @@ FORMAT = Format(
     offers_seats=False,
     following=Following(round=side_by_side("opinion/role")),
     presentation=Presentation(
-        length=lambda request: "one answer each", heading="Second opinion", quotes_its_turns=True
+        length=lambda request: "1 answer each", heading="Second opinion", quotes_its_turns=True
     ),
 )

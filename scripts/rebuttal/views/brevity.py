@@ -1,7 +1,7 @@
 """Fits what a model wrote into a few words. An item's later lines are its sub-items."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from rebuttal.text.comparing import same_words
 from rebuttal.text.words import one_line
@@ -84,8 +84,8 @@ def _gists(text: str) -> set[str]:
     return {same_words(each) for each in sentences(PRIORITY.sub("", text))}
 
 
-def fitted(sections: Sections, room: int, needed: Collection[str]) -> Sections:
-    """The first items of each section, in about `room` words. A needed one always gets an item."""
+def fitted(sections: Sections, room: int, needed: Mapping[str, int]) -> Sections:
+    """The first items of each section, in about `room` words. Each gets as many as are `needed`."""
     for length in ITEM_LENGTHS:
         shown, left = _dealt(sections, room, needed, length)
         if left >= 0:
@@ -100,22 +100,25 @@ def fitted(sections: Sections, room: int, needed: Collection[str]) -> Sections:
 
 
 def _dealt(
-    sections: Sections, room: int, needed: Collection[str], length: int
+    sections: Sections, room: int, needed: Mapping[str, int], length: int
 ) -> tuple[Sections, int]:
-    """Gives each section an item in turn. Returns what is shown, and the room that is left."""
+    """Deals the needed items, then one to each section in turn. Returns the room left over too."""
     shown: Sections = {}
-    waiting = [title for title in sections if title in needed]
-    waiting += [title for title in sections if title not in needed]
+    for title, least in needed.items():
+        shown[title] = [_short_item(item, length) for item in sections[title][:least]]
+        room -= sum(map(size, [title, *shown[title]]))
+
+    waiting = [title for title in sections if title not in needed] + list(needed)
     while waiting:
         title = waiting.pop(0)
         place = len(shown.get(title, []))
+        if place == len(sections[title]):
+            continue
         item = _short_item(sections[title][place], length)
         cost = size(item) if place else size(f"{title} {item}")
-        if cost > room and (place or title not in needed):
-            continue
-        shown.setdefault(title, []).append(item)
-        room -= cost
-        if place + 1 < len(sections[title]):
+        if cost <= room:
+            shown.setdefault(title, []).append(item)
+            room -= cost
             waiting.append(title)
     return shown, room
 

@@ -17,13 +17,15 @@ from rebuttal.views.state import lineage, spent
 
 Tone = Literal["good", "doubtful", "bad", "neutral"]
 
-FIRST_SCREEN = 200  # words
+FIRST_SCREEN = 185  # words, which its footnotes bring to about 200
 LONGEST_ANSWER = 55
 LONGEST_HEADLINE = 80
 LONGEST_EXPERIMENT = 25
 MOST_REASONS = 4
+LEAST_ACTIONS = 3
 MOST_PLACES = 3  # of citations that were not found
 
+SAVED = "Saved"
 DECIDE = "For you to decide"
 OPEN = "Still open"
 WHY = "Why"
@@ -170,7 +172,7 @@ def _formats_own(run: Run, verdict: Verdict) -> Sections:
         if items and title not in ours_to_place:
             sections[title] = _flat(items)
     if verdict.files:
-        sections["Saved"] = [f"{run.path}/{name}" for name in verdict.files]
+        sections[SAVED] = [f"{run.path}/{name}" for name in verdict.files]
     return sections
 
 
@@ -219,15 +221,14 @@ def _first_screen(run: Run, verdict: Verdict, whole: Report) -> Report:
     everything = brevity.without_repeats(leading | _folded(run, verdict), whole.answer)
 
     told = _with_a_short_head(run, verdict, whole)
-    fixed = [told.heading, told.answer, *told.facts, *told.facts.values(), *told.footnotes]
-    for title, items in whole.sections.items():
-        fixed += [title, *items]
     flexible = {}
     for title, items in everything.items():
         if title in leading and title not in whole.sections:
             flexible[title] = items[:MOST_REASONS] if title == WHY else items
-    room = FIRST_SCREEN - sum(map(brevity.size, fixed))
-    shown = whole.sections | brevity.fitted(flexible, room, set(flexible) - {WOULD_CHANGE})
+    needed = {title: 1 for title in flexible if title != WOULD_CHANGE}
+    if run.presentation.to_do in needed:
+        needed[run.presentation.to_do] = LEAST_ACTIONS
+    shown = whole.sections | brevity.fitted(flexible, _room_beside(told), needed)
 
     sections, rest = {}, dict(told.rest)
     for title in leading:
@@ -237,6 +238,15 @@ def _first_screen(run: Run, verdict: Verdict, whole: Report) -> Report:
         if missing := [item for item in items if item not in shown.get(title, [])]:
             rest[title] = missing
     return replace(told, sections=sections, rest=rest)
+
+
+def _room_beside(told: Report) -> int:
+    """The words left beside what is always shown. Nobody reads a path or a footnote as prose."""
+    fixed = [told.heading, told.answer, *told.facts, *told.facts.values()]
+    for title, items in told.sections.items():
+        if title != SAVED:
+            fixed += [title, *items]
+    return FIRST_SCREEN - sum(map(brevity.size, fixed))
 
 
 def _still_open(run: Run, verdict: Verdict) -> list[str]:

@@ -91,7 +91,7 @@ class Display:
         lines = [f"Checked {each.place}: {citation_line(each)}" for each in batch.citations]
         lines += [f"Probe {outcome(probe)}" for probe in batch.probes]
         if lines:
-            self.say("\n" + "\n".join(lines))
+            self.say("\n" + "\n".join(dict.fromkeys(lines)))
 
     def tick(self, run: Run, progress: Progress) -> None:
         """Called several times a second while calls are in flight."""
