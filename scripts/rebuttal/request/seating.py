@@ -15,6 +15,7 @@ from rebuttal.model.request import JUDGE, Seat
 from rebuttal.request.choices import Choices
 from rebuttal.request.options import Options
 from rebuttal.request.settings import Settings
+from rebuttal.text.words import and_list
 
 # No order, rank or product among them.
 LABELS = "Heron Otter Marten Plover Stoat Egret Tapir Gannet Curlew Vole Oryx Dunlin"
@@ -120,7 +121,7 @@ class Seating:
         picked = list(islice(cycle(present), len(named), seats))
         if free or len(named) < 2:
             self.notices.append(
-                f"Picked {' and '.join(picked)} from the installed tools; --tools chooses others."
+                f"Picked {and_list(picked)} from the installed tools; --tools chooses others."
             )
         return picked
 
@@ -188,11 +189,11 @@ class Seating:
         if self._allowance.names == ():
             return (
                 f'No tool may be called here, by the "allow" in '
-                f"{' and '.join(self._allowance.lists)}. A tool must be on every list to be seated."
+                f"{and_list(self._allowance.lists)}. A tool must be on every list to be seated."
             )
         if self._allowance.lists:
             return (
-                f'The "allow" in {" and ".join(self._allowance.lists)} leaves no installed tool '
+                f'The "allow" in {and_list(self._allowance.lists)} leaves no installed tool '
                 f"that can be picked. {self._allowance.in_words} Install one, or name it with "
                 "--tools."
             )

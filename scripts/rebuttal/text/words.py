@@ -1,5 +1,7 @@
 """Small helpers for wording a message."""
 
+from collections.abc import Iterable
+
 
 def clip(text: str, most: int) -> str:
     """One line of at most `most` characters."""
@@ -17,6 +19,12 @@ def one_line(text: str) -> str:
 def count(number: int, noun: str) -> str:
     """As in "1 call" and "2 calls"."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def and_list(names: Iterable[str]) -> str:
+    """The names as a sentence lists them: "a, b and c"."""
+    *first, last = list(names) or [""]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def size_in_words(size: int) -> str:

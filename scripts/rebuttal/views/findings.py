@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from rebuttal.model.findings import Finding
 from rebuttal.model.run import Run
-from rebuttal.text.words import clip
+from rebuttal.text.words import and_list, clip
 from rebuttal.views import probes
 from rebuttal.views.report import judges_kin
 
@@ -54,7 +54,7 @@ def heading(finding: Finding) -> str:
 
 def in_a_line(run: Run, finding: Finding) -> str:
     """A dismissed finding, with the reason."""
-    finders = " and ".join(run.name(role) for role in finding.found_by)
+    finders = and_list(run.name(role) for role in finding.found_by)
     results = []
     for id in finding.probes:
         is_the_reason = finding.status == "fixed" and run.probes[id].shows == "passes"
@@ -95,7 +95,7 @@ def language(finding: Finding) -> str:
 
 def grounds(run: Run, finding: Finding) -> str:
     """Who found it, and why it stands."""
-    finders = " and ".join(run.name(role) for role in finding.found_by)
+    finders = and_list(run.name(role) for role in finding.found_by)
     sentences = [f"Found by {finders}.", finding.why]
     for id in finding.same:
         sentences.append(f"Also raised as {id}: “{run.objections[id].title}”.")

@@ -9,7 +9,7 @@ from rebuttal.model.replies import Citation
 from rebuttal.model.request import JUDGE
 from rebuttal.model.run import Run
 from rebuttal.model.verdict import Outcome, Verdict
-from rebuttal.text.words import count, one_line
+from rebuttal.text.words import and_list, count, one_line
 from rebuttal.views import brevity, ledger
 from rebuttal.views.brevity import Sections
 from rebuttal.views.probes import caveats, in_brief
@@ -17,12 +17,12 @@ from rebuttal.views.state import lineage, spent
 
 Tone = Literal["good", "doubtful", "bad", "neutral"]
 
-FIRST_SCREEN = 185  # words, which its footnotes bring to about 200
+FIRST_SCREEN = 190  # words, before its footnotes
 LONGEST_ANSWER = 55
 LONGEST_HEADLINE = 80
 LONGEST_EXPERIMENT = 25
 MOST_REASONS = 4
-LEAST_ACTIONS = 3
+LEAST_ACTIONS = 2
 MOST_PLACES = 3  # of citations that were not found
 
 SAVED = "Saved"
@@ -122,7 +122,7 @@ def _scope(run: Run, change: Change) -> str:
     size = f"{count(len(change.files), 'file')}, +{change.added:,} −{change.removed:,}"
     if not run.usage.calls:
         return f"Checked {change.summary} ({size}) without a model · {spent(run)}"
-    reviewers = " and ".join(seat.spec for seat in run.debaters)
+    reviewers = and_list(seat.spec for seat in run.debaters)
     return f"Reviewed {change.summary} ({size}) with {reviewers} · {spent(run)}"
 
 
@@ -328,7 +328,7 @@ def judges_kin(run: Run) -> list[str]:
             kin.append(run.name(seat.role))
     if not kin:
         return []
-    sides = " and ".join(kin)
+    sides = and_list(kin)
     return [f"The judge ({judge.tool}) shares a model family with {sides}, and may favour it."]
 
 

@@ -12,6 +12,7 @@ from rebuttal.formats.shared.declaration import Format, Rounds
 from rebuttal.formats.shared.lenses import lenses
 from rebuttal.model.request import Request
 from rebuttal.model.run import Presentation
+from rebuttal.text.words import count
 
 
 def _arguing_calls(request: Request) -> int:
@@ -38,7 +39,10 @@ FORMAT = Format(
     options=OPTIONS,
     offers_seats=False,
     presentation=Presentation(
-        length=lambda request: f"{request.rounds} + {STRATEGIST_ROUNDS.of(request)} rounds",
+        length=lambda request: (
+            f"{count(request.rounds, 'round')} among the critics and "
+            f"{STRATEGIST_ROUNDS.of(request)} of defence"
+        ),
         winner="Stronger critic",
         to_do=ACTIONS,
         folded=FOLDED,
