@@ -70,6 +70,13 @@ def test_a_debaters_own_name_is_masked_for_the_judge(world):
     assert result["debate_log"][1]["message"] == said
 
 
+def test_a_custom_tools_name_may_be_an_ordinary_word(world):
+    world.program("say", "print('I am local. A local cache is a good one.')")
+    world.configure({"tools": {name: {"command": ["say"]} for name in ("a", "local")}})
+    world.debate("caching", "--tools", "a,local", "--judge", "claude")
+    assert "I am [name hidden]. A local cache is a good one." in world.prompt("verdict/seated")
+
+
 def test_a_topic_about_the_products_stays_intact(world):
     world.script(
         {

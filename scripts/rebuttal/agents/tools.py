@@ -166,7 +166,7 @@ def _base_of(name: str, entry: Mapping[str, Any]) -> Tool:
         for tool in table.values():
             if tool.command == [Path(entry["command"][0]).name]:
                 return replace(tool, host="", local=True)
-    return Tool(name, [], names=[name], local=True)
+    return Tool(name, [], local=True)
 
 
 def host_tool() -> str | None:

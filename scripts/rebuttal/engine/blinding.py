@@ -19,13 +19,16 @@ ENDS_INTRODUCTION = r"(?= ?(?:[,.;:)*\n]|I\b|and\b|model|assistant)|$)"
 SIGNATURE_DASH = r"^[—–-]{1,2} ?"
 
 
-def name_mask(seated: Collection[str], material: str) -> Callable[[str], str]:
+def name_mask(
+    seated: Collection[str], material: str, configured: Collection[str] = ()
+) -> Callable[[str], str]:
     """Builds a function that masks every use of a seated tool's names, outside paths and code.
 
     Some names are masked only where a speaker takes them: those that the topic or context uses,
-    those that a tool's model may go by, and vendors', whose products a debater may be recommending.
+    those that a tool's model may go by, vendors', whose products a debater may be recommending,
+    and those `configured` by the user, which may be any word, such as "local".
     """
-    introduction = _introduction(_any_name({*seated, *MODEL_NAMES, *VENDOR_NAMES}))
+    introduction = _introduction(_any_name({*seated, *configured, *MODEL_NAMES, *VENDOR_NAMES}))
     telling = set()
     for name in seated:
         if name not in VENDOR_NAMES and not re.search(_any_name([name]), material, re.IGNORECASE):

@@ -220,7 +220,7 @@ class Prompter:
         tools |= {turn.tool for turn in self._run.said}
         names = [name for tool in tools for name in self._toolbox.tool(tool).names]
         stances = [seat.stance for seat in self._run.debaters]
-        return name_mask(names, "\n".join([self._run.request.material, *stances]))
+        return name_mask(names, "\n".join([self._run.request.material, *stances]), tools)
 
 
 def _unmasked(text: str) -> str:

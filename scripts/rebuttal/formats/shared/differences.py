@@ -60,7 +60,7 @@ def _recommendation(earlier: Verdict, verdict: Verdict) -> list[str]:
         return ["The recommendation is the same."]
     if "\n" in earlier.recommendation:
         return []  # it is a document rather than a sentence, and the earlier run has it
-    return [f"The recommendation was: {clip(earlier.recommendation, 240)}"]
+    return [f"The recommendation was: {clip(earlier.recommendation, 120)}"]
 
 
 def _statuses(debate: Debate, earlier: Verdict, verdict: Verdict) -> list[str]:

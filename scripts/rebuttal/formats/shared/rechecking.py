@@ -88,7 +88,7 @@ class Rechecking:
     def ended(self) -> str:
         """Why the arguing ended, for the report."""
         if calls_models(self.debate.request):
-            return "what had changed was read"
+            return "the new work had been read"
         if follow_on_of(self.debate).since:
             return "only the saved probes were to be run"
         return "nothing had changed"
