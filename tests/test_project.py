@@ -18,14 +18,16 @@ from rebuttal.cli.main import HELP
 from rebuttal.cli.routing import route
 from rebuttal.request.config import ToolEntry, with_formats
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 SKILL = (ROOT / "skills/debate/SKILL.md").read_text()
 OTHER_PROGRAMS = {"--consent", "--real-model", "--pair", "--resume", "--profile", "--acp"}
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+    """Those of the reference pages. test_guides.py runs the guides'."""
+    text = "\n".join(page.read_text() for page in PAGES if page.parent.name != "guides")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def test_every_flag_is_documented_and_every_documented_flag_exists():

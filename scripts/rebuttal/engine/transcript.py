@@ -79,7 +79,7 @@ class Transcript:
         run = self._run
         answered = [run.turns[key] for key in turn.answers if key in run.turns]
         answers = [f"{run.seats[each.role].label}'s {each.stage}" for each in answered]
-        citations = run.citations.get(turn.key, [])
+        citations = list(dict.fromkeys(run.citations.get(turn.key, [])))
         false_first = sorted(citations, key=lambda each: each.status != "not_found")
         checks = false_first[:MOST_CITATIONS_SHOWN]
         parts = ShownTurn(

@@ -11,10 +11,11 @@ LONGEST = 2000
 # What closes the citation itself: "`", "**", ")", or the address of a link.
 CLOSERS = r"(?:\]\([^()\s]{1,300}\)|[*_)\]]){0,4}+"
 SAYS = r"says|reads|states"
+MAY_QUOTE = r"has|shows|is|gives|describes|contains|holds|notes|mentions|promises"
 # From the citation to its quotation: " ", ": ", " — ", " (", ", which says ".
 LEAD_IN = re.compile(
     rf"{CLOSERS}(?P<signs>[ ,:：(—–*-]{{0,6}}+)"
-    rf"(?:(?:which )?(?:(?P<says>{SAYS})|(?P<other_verb>has|shows|is))\b:? ?)?[*_]{{0,2}}+"
+    rf"(?:(?:which )?(?:(?P<says>{SAYS})|(?P<other_verb>{MAY_QUOTE}))\b:? ?)?[*_]{{0,2}}+"
 )
 AFTER_THE_CLOSING_MARK = r"(?=[.,;:!?)\]*_|]{0,4}(?:\s|$)|[—–/、。，）])"
 # Code often holds double quotes of its own, in pairs: "return cache["it"]".
