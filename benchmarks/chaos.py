@@ -166,7 +166,8 @@ class Trial:
                 break
             arguments = ["resume", status["id"]]
             if status["state"] == "needs_input":
-                arguments = ["answer", status["id"], "Yes"]
+                question = next(each for each in status["questions"] if each["answer"] is None)
+                arguments = ["answer", status["id"], "--question", question["id"], "Yes"]
         assert status["state"] == "done", status
         assert len(self.events("turn")) == len(self.finished()), "a turn was recorded twice"
         assert self.repository.state() == project, "the project was changed"
