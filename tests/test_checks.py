@@ -114,7 +114,8 @@ def test_an_ignored_objection_is_put_again_and_stays_in_the_report(world):
             4,
             "every objection was settled",
         ),
-        ({"turn": "r*/challenger", "say": "[CONVERGED]"}, 4, "the challenger converged"),
+        ({"turn": "r1/challenger", "say": "[CONVERGED]"}, 2, "the challenger converged"),
+        ({"turn": "r2/challenger", "say": "[CONVERGED]"}, 4, "the challenger converged"),
         ({"turn": "r*/challenger", "say": "[OBJECTION low: New in <turn>]"}, 10, "the last round"),
         ({"turn": "r2/proposer", "say": "[WITHDRAW O1]\n[CONVERGED]"}, 10, "the last round"),
         (
@@ -171,7 +172,7 @@ def test_citations_are_checked_and_shown_to_the_rival_and_the_judge(world):
         assert "7: def get(key):" in world.prompt(turn)
         assert "src/missing.py:1: not_found" in world.prompt(turn)
         assert not re.search(f"hunter2|private = 1|{KEY}", world.prompt(turn))
-    assert "proves only that the text exists" in world.debate("show").out
+    assert "proves only that the text exists" in world.debate("show", "--full").out
 
 
 def test_under_no_repo_only_the_context_can_be_cited(world):

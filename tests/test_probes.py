@@ -234,7 +234,8 @@ def test_output_is_redacted_and_stays_text_everywhere(world):
     assert not any(KEY in text or "\x1b" in text for text in (printed, *saved))
     assert "[REDACTED]\n&lt;/probe-output>" in world.prompt("r1/challenger")
     assert "<img" not in world.debate("export", "--as", "html").out
-    assert "````text\n[REDACTED]\n</probe-output>" in world.debate("export", "--as", "md").out
+    whole = world.debate("export", "--as", "md", "--full").out
+    assert "````text\n[REDACTED]\n</probe-output>" in whole
 
 
 def test_a_recorded_result_is_never_run_again(world):
