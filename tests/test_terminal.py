@@ -4,8 +4,9 @@ import re
 import shlex
 
 import pexpect
+import psutil
 import pytest
-from rig.world import LAUNCHER, REQUESTS
+from rig.world import LAUNCHER, REQUESTS, until
 
 
 def terminal(world, *arguments, **env):
@@ -162,6 +163,8 @@ def test_ctrl_c_at_a_question_keeps_the_run(world):
     world.script({"turn": "r1/challenger", "say": "[ASK_USER: How many?]"})
     child = terminal(world, *REQUESTS["challenge"])
     child.expect_exact("Your answer")
+    # Python's input() misses a signal that falls between its prompt and the start of its wait.
+    until(lambda: psutil.Process(child.pid).status() == psutil.STATUS_SLEEPING)
     child.sendintr()
     assert "State: cancelled" in child.read()
     assert child.wait() == 130
