@@ -10,7 +10,7 @@ import sys
 
 import psutil
 import pytest
-from rig.world import REQUESTS, ROOT, until
+from rig.world import LAUNCHER, REQUESTS, ROOT, until
 
 from rebuttal.service import amendments
 from rebuttal.store.writer import locked
@@ -103,6 +103,31 @@ print(run_cancellably(work()))
         [sys.executable, "-Bc", program], cwd=ROOT / "scripts", capture_output=True, text=True
     )
     assert (done.stdout, done.stderr) == ("finished\n", "")
+
+
+def signalled(world, hook, *arguments):
+    """Runs the launcher in a Python where `hook` decides when a signal comes."""
+    program = f"import atexit, runpy, signal, sys\n{hook}\n"
+    program += "del sys.argv[0]\nrunpy.run_path(sys.argv[0], run_name='__main__')"
+    command = [LAUNCHER[0], "-c", program, *LAUNCHER[1:], *arguments]
+    return subprocess.run(command, cwd=world.project, env=world.env, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize(("arguments", "status"), [([REQUEST], 0), (["list", "--nonsense"], 2)])
+def test_a_signal_while_python_exits_changes_nothing(world, name, arguments, status):
+    done = signalled(world, f"atexit.register(signal.raise_signal, signal.{name})", *arguments)
+    assert done.returncode == status
+    assert "KeyboardInterrupt" not in done.stderr
+
+
+@pytest.mark.parametrize("module", ["tomllib", "pydantic"], ids=["launcher", "package"])
+def test_ctrl_c_while_the_command_loads_ends_it_quietly(world, module):
+    loads = f"event == 'import' and args[0] == '{module}'"
+    hook = f"sys.addaudithook(lambda event, args: {loads} and signal.raise_signal(signal.SIGINT))"
+    done = signalled(world, hook, REQUEST)
+    assert (done.returncode, done.stderr) == (130, "")
+    assert not world.calls()
 
 
 def test_resuming_a_copy_leaves_the_live_original_alone(world):

@@ -1,4 +1,4 @@
-"""Hands the arguments to one subcommand, and turns every ending into an exit status."""
+"""Hands the arguments to one subcommand, and turns every error into an exit status."""
 
 import json
 import sys
@@ -9,7 +9,6 @@ from rebuttal.cli import exits
 from rebuttal.cli.invocation import Invocation
 from rebuttal.cli.launcher import Launcher
 from rebuttal.cli.routing import route
-from rebuttal.cli.signals import interrupt_on_signals
 from rebuttal.errors import DebateFailed, RebuttalError, UsageError
 from rebuttal.request.runs_folder import runs_root
 from rebuttal.service.surroundings import refuse_to_nest
@@ -22,13 +21,10 @@ ANY_FOLDER = ("gate", "mcp")  # each is told its folder later, and reads the con
 
 def dispatch(argv: list[str], launcher: Launcher | None) -> int:
     """No error of ours, and none of the system's, leaves as a traceback."""
-    interrupt_on_signals()
     try:
         return _run(argv, launcher)
     except RebuttalError as error:
         return _refuse(error, as_json="--json" in argv)
-    except KeyboardInterrupt:
-        return exits.CANCELLED
     except OSError as error:
         cause = f"{error.filename or 'The system refused'}: {error.strerror or error}."
         failure = DebateFailed(f"{cause} Correct that, then try again or resume.", kind="storage")

@@ -5,8 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from rebuttal import __version__
-from rebuttal.cli.exits import USAGE
+from rebuttal.cli.exits import CANCELLED, USAGE
 from rebuttal.cli.launcher import Launcher
+from rebuttal.cli.signals import ignore_signals, interrupt_on_signals
 from rebuttal.cli.streams import prepare_streams
 from rebuttal.errors import UsageError, refuse_windows
 
@@ -30,5 +31,17 @@ def main(argv: list[str] | None = None, launcher: Launcher | None = None) -> int
     except UsageError as error:
         print(f"debate: {error}", file=sys.stderr)
         return USAGE
-    status: int = import_module("rebuttal.cli.dispatch").dispatch(argv, launcher)
+    try:
+        return _interruptibly(argv, launcher)
+    except KeyboardInterrupt:
+        return CANCELLED
+
+
+def _interruptibly(argv: list[str], launcher: Launcher | None) -> int:
+    """A signal interrupts the command, even while it loads, but not Python's exit after it."""
+    interrupt_on_signals()
+    try:
+        status: int = import_module("rebuttal.cli.dispatch").dispatch(argv, launcher)
+    finally:
+        ignore_signals()
     return status
