@@ -139,7 +139,7 @@ def test_a_default_review(real, models):
     models.respond = respond
     result = real.json("review", "plan.md")
     assert [seat["tool"] for seat in result["seats"]] == ["gemini", "codex", "claude", "claude"]
-    assert (result["verdict"]["outcome"], result["usage"]["calls"]) == ("CONDITIONAL", 9)
+    assert (result["verdict"]["outcome"], result["usage"]["calls"]) == ("CONDITIONAL", 7)
     assert {citation["status"] for citation in result["citations"]} == {"found"}
 
 
